@@ -22,7 +22,7 @@ linters:
           deny:
             - {pkg: github.com/spf13/cobra, desc: users' programs must not carry the command line}
         below-workloads:
-          files: ["!**/cmd/**", "!**/workloads/**", "!**/internal/lab/**", "!**/examples/**", "!**/bench/**", "!$test"]
+          files: ["!**/cmd/**", "!**/workloads/**", "!**/examples/**", "!**/bench/**", "!$test"]
           deny:
             - {pkg: example.com/tandem/workloads, desc: imports run one way}
         public-api-only:

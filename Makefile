@@ -40,8 +40,8 @@ test:
 
 # The packages in which goroutines share state. The detector needs a C compiler.
 race:
-	scripts/race.sh ./cachedengine/... ./jobtracker/... ./mapreduce/... ./streaming ./tasktracker \
-		./internal/blob ./internal/driver ./internal/flags ./internal/shuffle ./internal/wire
+	scripts/race.sh ./cachedengine ./internal/data/store ./jobtracker/... ./mapreduce/... ./streaming ./tasktracker \
+		./internal/runtime/blob ./internal/runtime/driver ./internal/base/flags ./internal/data/shuffle ./internal/base/wire
 
 # tandem beside its peers; docs/performance.md has the flags that BENCH takes.
 .PHONY: bench lint-bench
@@ -66,7 +66,7 @@ bench-cached:
 
 # The fault test at its full size; `make test` runs a short one.
 chaos:
-	go test ./internal/systemtest -run Chaos -v -timeout 1h -schedules 200 -clusters 6
+	go test ./internal/testkit/systemtest -run Chaos -v -timeout 1h -schedules 200 -clusters 6
 
 FUZZTIME := 30s
 

@@ -6,12 +6,15 @@ import (
 
 	"example.com/tandem/configs"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/driver"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // An App is a program's connection to a cluster. Its executors, resident
 // partitions and scratch files last until it is closed. It is safe for concurrent use.
-type App driver.App
+type App struct{ handle }
+
+// The alias keeps the embedded field's name unexported.
+type handle = driver.Handle
 
 // Connect joins the cluster that config names, or starts an embedded one if it
 // names none. With job.runner set to hadoop, jobs go there instead.
@@ -35,11 +38,14 @@ func Connect(ctx context.Context, config configs.Config) (*App, error) {
 		return nil, err
 	}
 	app, err := driver.Open(ctx, config, credentials, nil)
-	return (*App)(app), err
+	if err != nil {
+		return nil, err
+	}
+	return &App{app.Handle()}, nil
 }
 
 // FS reaches local files and HDFS with the application's settings.
-func (a *App) FS() *hdfsio.FS { return (*driver.App)(a).FS() }
+func (a *App) FS() *hdfsio.FS { return driver.Of(a).FS() }
 
 // Close ends the application. Its detached jobs go on.
-func (a *App) Close() error { return (*driver.App)(a).Close() }
+func (a *App) Close() error { return driver.Of(a).Close() }

@@ -18,11 +18,11 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 )
 
@@ -76,7 +76,7 @@ func init() {
 }
 
 func run(ctx context.Context, app *tandem.App, tasks int, stage wire.Stage) (*driver.Result, error) {
-	d := (*driver.App)(app)
+	d := driver.Of(app)
 	job := d.NewJob("test")
 	stage.ID, stage.Tasks = d.NewStage(), make([]wire.Task, tasks)
 	job.Stages = []wire.Stage{stage}
@@ -139,7 +139,7 @@ func TestLargeResultsAndBlobsArriveWhole(t *testing.T) {
 			t.Errorf("task %d gave %d other bytes", i, len(winner.Result))
 		}
 	}
-	digest, err := (*driver.App)(app).Upload(t.Context(), driver.Bytes([]byte("side file")))
+	digest, err := driver.Of(app).Upload(t.Context(), driver.Bytes([]byte("side file")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -233,7 +233,7 @@ func TestATrackerServesLogsAndMetricsToItsClusterAlone(t *testing.T) {
 	cluster := clustertest.Start(t, 1)
 	app := cluster.App()
 	winner := mustRun(t, app, 1, wire.Stage{Kind: "print"}).Winners[0]
-	ownToken := cluster.Secret.Token(wire.AppRole((*driver.App)(app).ID()))
+	ownToken := cluster.Secret.Token(wire.AppRole(driver.Of(app).ID()))
 	for path, want := range map[string]string{
 		wire.LogPath(winner.Attempt): "<b>hello</b>\n",
 		"/metrics":                   `tandem_tasktracker_attempts_total{outcome="succeeded"} 1`,

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/scratch"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/scratch"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/jobtracker"
 	"example.com/tandem/tasktracker"
 )
@@ -44,7 +44,7 @@ func connectEmbedded(ctx context.Context, config configs.Config) (*App, error) {
 			return nil, errors.Join(err, app.Close())
 		}
 		if len(trackers) > 0 {
-			return (*App)(app), nil
+			return &App{app.Handle()}, nil
 		}
 		time.Sleep(time.Millisecond)
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/hadoop"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/runtime/hadoop"
 )
 
 func connectHadoop(ctx context.Context, config configs.Config) (*App, error) {
@@ -20,5 +20,5 @@ func connectHadoop(ctx context.Context, config configs.Config) (*App, error) {
 	if err != nil {
 		return nil, errors.Join(err, gateway.Close())
 	}
-	return (*App)(app), nil
+	return &App{app.Handle()}, nil
 }

@@ -10,11 +10,8 @@ import (
 // doesn't call Source.
 //
 //go:embed go.mod go.sum *.go examples/starter
-//go:embed cachedengine compare configs formats hdfsio jobtracker mapreduce streaming tandemtest tasktracker vectors workloads
-//go:embed internal/blob internal/codec internal/define internal/driver internal/executor internal/guard internal/hadoop
-//go:embed internal/flags internal/hadoopconf
-//go:embed internal/interrupt internal/machine internal/meter internal/minidfs internal/palette internal/progress internal/prose internal/rawjob
-//go:embed internal/records internal/scratch internal/shuffle internal/table internal/task internal/wire
+//go:embed cachedengine compare configs formats hdfsio jobtracker mapreduce streaming tandemtest tasktracker workloads
+//go:embed internal/base internal/data internal/runtime
 var source embed.FS
 
 // Source returns the source of this module's public packages, and of all that they

@@ -21,12 +21,12 @@ import (
 	"sync/atomic"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/executor"
-	"example.com/tandem/internal/flags"
-	"example.com/tandem/internal/guard"
-	"example.com/tandem/internal/hadoop"
-	"example.com/tandem/internal/interrupt"
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/flags"
+	"example.com/tandem/internal/base/interrupt"
+	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/runtime/executor"
+	"example.com/tandem/internal/runtime/guard"
+	"example.com/tandem/internal/runtime/hadoop"
 )
 
 // Main is the whole of a typical main function. It connects to the cluster that

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/tandem/internal/minidfs"
+	"example.com/tandem/internal/runtime/minidfs"
 )
 
 const sparkVersion = "4.1.4"

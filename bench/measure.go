@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"example.com/tandem/bench/internal/outcome"
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/runtime/minidfs"
 )
 
 type bench struct {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // A row is one figure of tandem's, and what it is held against.

@@ -7,9 +7,9 @@ import (
 	"runtime"
 	"strings"
 
-	"example.com/tandem/internal/machine"
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/machine"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/runtime/minidfs"
 )
 
 // A table is all that a run of the benchmark measured.

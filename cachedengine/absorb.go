@@ -5,12 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/tandem/cachedengine/internal/store"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/shuffle"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/data/store"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // absorb takes in what a job's tasks have told the driver, however the job ended.

@@ -10,10 +10,10 @@ import (
 	"strconv"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
 )
 
 // An Action is steps that end in a result for the driver. See [DefineAction].

@@ -15,8 +15,8 @@ import (
 
 	ce "example.com/tandem/cachedengine"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 )
 

@@ -3,8 +3,8 @@ package cachedengine
 import (
 	"unsafe"
 
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/task"
 )
 
 // A batch is small enough to stay in the processor's cache on its way through a stage.

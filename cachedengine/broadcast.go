@@ -8,13 +8,13 @@ import (
 	"sync/atomic"
 
 	"example.com/tandem"
-	"example.com/tandem/cachedengine/internal/store"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/store"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/define"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A Broadcast is a large value, such as a lookup table, that goes to each executor

@@ -5,8 +5,8 @@ import (
 	"iter"
 	"unsafe"
 
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/task"
 )
 
 // ReduceByKey joins each key's values into one, before the shuffle as well as

@@ -17,7 +17,7 @@ import (
 	ce "example.com/tandem/cachedengine"
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 )
 

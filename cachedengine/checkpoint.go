@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // Checkpoint computes the dataset now, saves it in a new folder under dir, and

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/codec"
+	"example.com/tandem/internal/data/codec"
 )
 
 // Data is records of type T, in partitions, as a definition describes them.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // A Dataset is the driver's handle on the records that a [Definition] describes.

@@ -6,7 +6,7 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/define"
+	"example.com/tandem/internal/runtime/define"
 )
 
 var definitions = define.Registry[blueprint]{Noun: "definition"}

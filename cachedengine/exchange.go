@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/shuffle"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/define"
 )
 
 // A Partitioner says which partition a key belongs in. Data that one has divided

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // An execution is one run of an action, which may take several jobs.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/prose"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/base/wire"
 )
 
 // explainedSteps keeps the account of a long loop readable.

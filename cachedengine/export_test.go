@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"example.com/tandem"
-	"example.com/tandem/cachedengine/internal/store"
 	"example.com/tandem/configs"
+	"example.com/tandem/internal/data/store"
 )
 
 var squeeze = DefineAction("squeeze", func(budget int64) Action[int64] {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"weak"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // A step that uses random numbers, the time or a map's order comes out differently when

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"iter"
 
-	"example.com/tandem/cachedengine/internal/store"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/store"
+	"example.com/tandem/internal/data/task"
 )
 
 // CoGroup is [GroupByKey] over two inputs: f of the values that each has for a key,

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"iter"
 
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/define"
 )
 
 // An instance is a definition called with one argument. A lineage is instances

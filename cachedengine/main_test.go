@@ -15,9 +15,9 @@ import (
 	"example.com/tandem"
 	ce "example.com/tandem/cachedengine"
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/clustertest"
 	"example.com/tandem/tandemtest"
 )
 
@@ -122,7 +122,7 @@ func planSize(job wire.Job) (size int) {
 
 func holdings(tb testing.TB, app *tandem.App) wire.Holdings {
 	tb.Helper()
-	held, err := (*driver.App)(app).Holdings(tb.Context())
+	held, err := driver.Of(app).Holdings(tb.Context())
 	check(tb, err)
 	return held
 }

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tandem/cachedengine/internal/store"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/store"
+	"example.com/tandem/internal/data/task"
 )
 
 // A Level says where a persisted dataset's partitions are kept.

@@ -1,8 +1,8 @@
 package cachedengine
 
 import (
-	"example.com/tandem/internal/shuffle"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/data/task"
 )
 
 // A persisted partition is computed again wherever it isn't stored: on another tracker,

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/define"
 )
 
 // A plan's walk back through the lineage has a depth, which says how much it trusts

@@ -15,8 +15,8 @@ import (
 	"example.com/tandem"
 	ce "example.com/tandem/cachedengine"
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/property"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/property"
 )
 
 // An operator is a step of a random plan, on the engine and on plain slices.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // errOutdated ends one start of an action.

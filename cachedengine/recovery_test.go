@@ -16,10 +16,10 @@ import (
 
 	ce "example.com/tandem/cachedengine"
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/minidfs/minidfstest"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/minidfstest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/prose"
-	"example.com/tandem/internal/shuffle"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/data/shuffle"
 )
 
 // A Report says what an action took, and above all what it didn't find in memory.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"example.com/tandem/internal/shuffle"
+	"example.com/tandem/internal/data/shuffle"
 )
 
 // Salted is one of the several keys into which [Salt] divides a key.

@@ -6,8 +6,8 @@ import (
 	"weak"
 
 	"example.com/tandem"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A session is what the engine knows of one application.
@@ -29,9 +29,9 @@ type session struct {
 }
 
 func sessionOf(app *tandem.App) *session {
-	s := driver.State[session]((*driver.App)(app))
+	s := driver.State[session](driver.Of(app))
 	s.start.Do(func() {
-		s.app, s.maxStarts = (*driver.App)(app), 5
+		s.app, s.maxStarts = driver.Of(app), 5
 		s.running, s.outputs, s.storages = map[*execution]bool{}, map[*mapOutput]bool{}, map[*storage]bool{}
 	})
 	return s

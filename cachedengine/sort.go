@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"example.com/tandem/internal/codec"
+	"example.com/tandem/internal/data/codec"
 )
 
 // SortByKey orders the pairs by key, within partitions and from each to the next.

@@ -8,7 +8,7 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // Read is the records of files, a partition to a split. The files are listed when

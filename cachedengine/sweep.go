@@ -7,7 +7,7 @@ import (
 	"time"
 	"weak"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // grown reports whether there is enough more than before to be worth a sweep.

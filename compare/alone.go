@@ -8,11 +8,11 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // alone runs work in the driver, measured as if it were a job's only task.

@@ -14,11 +14,11 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/machine"
-	"example.com/tandem/internal/scratch"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/machine"
+	"example.com/tandem/internal/base/scratch"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A bench is what the arms of one comparison share.
@@ -39,7 +39,7 @@ type bench struct {
 }
 
 func newBench(app *tandem.App, options Options) *bench {
-	return &bench{app: app, driver: (*driver.App)(app), options: options, name: "tandem-compare-" + strings.ToLower(rand.Text()[:12])}
+	return &bench{app: app, driver: driver.Of(app), options: options, name: "tandem-compare-" + strings.ToLower(rand.Text()[:12])}
 }
 
 // open finds all that could go wrong before any work is done, and begins the report.

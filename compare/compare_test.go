@@ -16,7 +16,7 @@ import (
 	"example.com/tandem/compare/report"
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/clustertest"
+	"example.com/tandem/internal/testkit/clustertest"
 	"example.com/tandem/tandemtest"
 )
 

@@ -8,8 +8,8 @@ import (
 	"example.com/tandem/compare/report"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
 )
 
 // A Fold fits a small model to rows. Each round adds up all the rows, under the

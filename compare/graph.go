@@ -11,8 +11,8 @@ import (
 	"example.com/tandem/compare/report"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
 )
 
 // A Graph keeps a state for each vertex. In each round every vertex sends a message

@@ -12,7 +12,7 @@ import (
 	"example.com/tandem/compare/report"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // A Grouping is a single pass: it maps rows to keys and values, combines each key's

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
 )
 
 func (j *groupingJob[A, Row, K, V]) alone(_ context.Context, t *trial) (groupingPass, error) {

@@ -6,8 +6,8 @@ import (
 
 	"example.com/tandem/cachedengine"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
 )
 
 // On the cached engine a Grouping is one action, which saves the lines.

@@ -8,7 +8,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/driver"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // onHadoop reports whether the application itself runs its jobs there.
@@ -43,7 +43,7 @@ func (b *bench) connectHadoop(ctx context.Context) (err error) {
 	for _, file := range b.input {
 		paths = append(paths, file.Path)
 	}
-	return (*driver.App)(b.hadoop).Reaches(slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
+	return driver.Of(b.hadoop).Reaches(slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
 }
 
 func (b *bench) closeHadoop() error {

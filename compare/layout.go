@@ -7,7 +7,7 @@ import (
 	"example.com/tandem/compare/report"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // layoutOf says how an input is read, for the report.

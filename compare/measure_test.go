@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"example.com/tandem/compare/report"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 func TestARoundIsMeasuredFromItsAttemptsWhateverTheirClocks(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/internal/codec"
+	"example.com/tandem/internal/data/codec"
 )
 
 // A node is a vertex as MapReduce keeps it between rounds. As text it is its id

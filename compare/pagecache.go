@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/tandem/internal/machine"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/machine"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/runtime/minidfs"
 )
 
 // A pageCache is what the harness knows, and can do, about the operating system's

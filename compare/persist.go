@@ -6,7 +6,7 @@ import (
 
 	"example.com/tandem/cachedengine"
 	"example.com/tandem/compare/report"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // levels are the arms that persist their rows. One that doesn't fit in memory

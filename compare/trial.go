@@ -7,8 +7,8 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A trial is one run of one arm. Its clock runs only within prepare, rounds and finish.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/scratch"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/scratch"
+	"example.com/tandem/internal/base/wire"
 )
 
 // hdfsRoot returns the hdfs://host:port of a resolved path, or "" for a local one.

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) { clustertest.Main(m) }
@@ -28,7 +28,7 @@ func init() {
 // scrape returns the metrics of a job tracker and of a task tracker that have run a job.
 func scrape(t *testing.T) (metrics []string) {
 	cluster := clustertest.Start(t, 1)
-	app := (*driver.App)(cluster.App())
+	app := driver.Of(cluster.App())
 	job := app.NewJob("any")
 	job.Stages = []wire.Stage{{ID: 1, Kind: "nothing", Tasks: make([]wire.Task, 1)}}
 	_, err := app.Run(t.Context(), job)

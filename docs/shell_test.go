@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 var programDir string

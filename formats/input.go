@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // An Input is files and the way to read a T from them. Its paths are files,

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/table"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/table"
 )
 
 // A Layout says how a table is read: what its options gave, and what was found

@@ -2,7 +2,7 @@ package formats
 
 import (
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // An Output is a folder that doesn't exist yet, and the way to write a T into its

@@ -1,8 +1,8 @@
 package formats
 
 import (
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/table"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/table"
 )
 
 // TableOptions settle what a table doesn't show by itself. The zero value finds

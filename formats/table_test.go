@@ -13,7 +13,7 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 type options = formats.TableOptions

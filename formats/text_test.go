@@ -14,7 +14,7 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 // packed returns what a compressor or an archive makes of a line of text.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 var (

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/runtime/minidfs"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 // The client's heartbeats come every 30 s, so no shorter timeout will do. Other tests run meanwhile.

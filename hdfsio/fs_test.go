@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 const blockSize = minidfstest.SharedBlockSize

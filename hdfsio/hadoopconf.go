@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/tandem/internal/hadoopconf"
+	"example.com/tandem/internal/base/hadoopconf"
 )
 
 const defaultNamenodePort = "8020"

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 func TestHadoopReadsWhatIsWrittenAndTheReverse(t *testing.T) {

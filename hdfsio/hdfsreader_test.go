@@ -10,7 +10,7 @@ import (
 
 	"github.com/colinmarc/hdfs/v2"
 
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 func wantRange(t *testing.T, f *FS, name string, data []byte, start, end int) {

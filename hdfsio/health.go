@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/progress"
 )
 
 // health is what is known of one HDFS's namenodes. A client renews its lease every

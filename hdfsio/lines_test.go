@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/tandem/internal/property"
+	"example.com/tandem/internal/testkit/property"
 )
 
 var lineEnds = regexp.MustCompile("\r\n|\r|\n")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/runtime/minidfs"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 var startManaged = sync.OnceValues(func() (*minidfs.Cluster, error) {

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"example.com/tandem/internal/minidfs/minidfstest"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/minidfstest"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 func wantLines(t *testing.T, f *FS, name string, splitSize int64, want []string) {

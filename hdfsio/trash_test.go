@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/runtime/minidfs"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 // trashOf lists the modes and names in the trash that come from a top folder, with neither its name nor times.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/jobtracker/internal/ledger"
 )
 

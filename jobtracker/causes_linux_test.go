@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 // A limit on the size of the daemon's files fails its writes as a full disk does,

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tasktracker"
 )
 

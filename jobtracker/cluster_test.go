@@ -18,10 +18,10 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/internal/admin"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 // daemonProcess is the argv[0] by which the test binary knows to be a daemon.
@@ -223,7 +223,7 @@ func (c *cluster) app() *driver.App {
 	app, err := tandem.Connect(c.Context(), config)
 	must(c, err)
 	c.Cleanup(func() { must(c, app.Close()) })
-	return (*driver.App)(app)
+	return driver.Of(app)
 }
 
 // await returns a job that must succeed.

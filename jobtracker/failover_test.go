@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"example.com/tandem/internal/admin"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 func TestWorkGoesOnThroughAFailover(t *testing.T) {

@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/blob"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/blob"
 	"example.com/tandem/jobtracker/internal/replica"
 	"example.com/tandem/jobtracker/internal/scheduler"
 )

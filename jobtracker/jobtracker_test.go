@@ -17,9 +17,9 @@ import (
 	"go.uber.org/goleak"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/blob"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/blob"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/jobtracker"
 )
 

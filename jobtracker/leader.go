@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/jobtracker/internal/ledger"
 	"example.com/tandem/jobtracker/internal/scheduler"
 )

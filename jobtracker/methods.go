@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/jobtracker/internal/scheduler"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/jobtracker/internal/ledger"
 )
 

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/jobtracker/internal/pages"
 	"example.com/tandem/jobtracker/internal/replica"
 )

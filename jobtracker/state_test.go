@@ -13,8 +13,8 @@ import (
 	"go.etcd.io/bbolt"
 
 	"example.com/tandem/internal/admin"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/jobtracker"
 )
 

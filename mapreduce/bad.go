@@ -7,9 +7,9 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
 )
 
 // A BadRecord is what is saved of a record that a job skipped.

@@ -14,8 +14,8 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
 )

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/define"
 )
 
 // The kinds of task, which are also the names of their stages.

@@ -10,9 +10,9 @@ import (
 
 	"example.com/tandem/configs"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/flags"
+	"example.com/tandem/internal/base/flags"
+	"example.com/tandem/internal/runtime/define"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/mapreduce/internal/chainstate"
 )
 

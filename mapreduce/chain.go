@@ -15,10 +15,10 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/progress"
-	"example.com/tandem/internal/prose"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/mapreduce/internal/chainstate"
 )
 
@@ -65,7 +65,7 @@ func RunChain(ctx context.Context, app *tandem.App, options ChainOptions, steps 
 	if options.Log == nil {
 		options.Log = os.Stderr
 	}
-	c := &Chain{app: (*driver.App)(app), options: options, temps: map[string]bool{}}
+	c := &Chain{app: driver.Of(app), options: options, temps: map[string]bool{}}
 	if c.store, err = chainstate.Open(ctx, app.FS(), options.Dir); err != nil {
 		return err
 	}

@@ -18,8 +18,8 @@ import (
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
 )

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"example.com/tandem"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/driver"
+	"example.com/tandem/internal/runtime/define"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 var definitions = define.Registry[job]{Noun: "job"}
@@ -26,7 +26,7 @@ func Define[A, Out any](name string, build func(A) Job[Out]) *Definition[A, Out]
 
 // Run runs the job to its end. If it fails, or ctx ends first, it leaves no output.
 func (d *Definition[A, Out]) Run(ctx context.Context, app *tandem.App, argument A) (Result[Out], error) {
-	b, err := d.build((*driver.App)(app), argument)
+	b, err := d.build(driver.Of(app), argument)
 	if err != nil {
 		return Result[Out]{}, err
 	}
@@ -40,7 +40,7 @@ func (d *Definition[A, Out]) Run(ctx context.Context, app *tandem.App, argument 
 // Detach submits the job and returns its id, for `tandem job show`. The job goes on
 // after this program has ended, so it needs a cluster that isn't embedded.
 func (d *Definition[A, Out]) Detach(ctx context.Context, app *tandem.App, argument A) (id string, err error) {
-	b, err := d.build((*driver.App)(app), argument)
+	b, err := d.build(driver.Of(app), argument)
 	if err != nil {
 		return "", err
 	}

@@ -12,9 +12,9 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/minidfs/minidfstest"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/runtime/minidfs"
+	"example.com/tandem/internal/testkit/minidfstest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
 )

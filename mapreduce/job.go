@@ -10,8 +10,8 @@ import (
 
 	"example.com/tandem/configs"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/define"
 )
 
 // A Job describes work that writes Out records. [Reduce] and [MapOnly] make one.

@@ -19,11 +19,11 @@ import (
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/blob"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/flags"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/base/flags"
+	"example.com/tandem/internal/runtime/blob"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
 )
@@ -164,7 +164,7 @@ func TestSideDataAndNamedOutputsLeaveNothingOnTheTrackers(t *testing.T) {
 		equal(t, "stopped", must(stopped.In(result.Output.Path).Read(t.Context(), app)), want)
 		wantCounters(t, result.Counters, map[string]int64{"STOPPED": int64(len(want)), "RECORDS_PARSED": 5})
 	}
-	equal(t, "map output held", must((*driver.App)(app).Holdings(t.Context())).Stages, nil)
+	equal(t, "map output held", must(driver.Of(app).Holdings(t.Context())).Stages, nil)
 	ownFlags := string(must(blob.Sum(bytes.NewReader(flags.Capture())))) // These stay for the next job.
 	for _, tracker := range cluster.Trackers() {
 		testenv.Eventually(t, "map output and blobs have gone", func() bool {

@@ -15,8 +15,8 @@ import (
 
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/testkit/clustertest"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
 )

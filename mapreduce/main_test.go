@@ -17,7 +17,7 @@ import (
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/clustertest"
+	"example.com/tandem/internal/testkit/clustertest"
 	"example.com/tandem/mapreduce"
 )
 

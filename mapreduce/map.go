@@ -6,7 +6,7 @@ import (
 	"iter"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // Map calls mapper for each record of the input. An error or a panic fails the

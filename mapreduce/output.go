@@ -7,10 +7,10 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
 )
 
 // A NamedOutput is an extra output of a job, which mappers and reducers may write.

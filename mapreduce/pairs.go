@@ -6,9 +6,9 @@ import (
 	"iter"
 	"reflect"
 
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/shuffle"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/shuffle"
 )
 
 // Pairs is the keys and values that mappers emit, and the way that they reach the

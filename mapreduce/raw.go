@@ -1,8 +1,8 @@
 package mapreduce
 
 import (
-	"example.com/tandem/internal/rawjob"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/rawjob"
 )
 
 // Raw is how package streaming makes its jobs. Other programs can't call it.

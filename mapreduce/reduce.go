@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // Reduce is a job that calls reducer for each key, in the order of the keys, and

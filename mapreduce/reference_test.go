@@ -15,7 +15,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/property"
+	"example.com/tandem/internal/testkit/property"
 	"example.com/tandem/mapreduce"
 )
 

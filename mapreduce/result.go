@@ -5,11 +5,11 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/shuffle"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A Result is a job that has succeeded.

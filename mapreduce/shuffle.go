@@ -5,9 +5,9 @@ import (
 	"iter"
 	"unsafe"
 
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/shuffle"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/data/task"
 )
 
 // writePairs makes the task's map output from what produce emits.

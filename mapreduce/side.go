@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/data/records"
 )
 
 // An Extra is a [SideFile], a [SideInput] or a [NamedOutput]. A job declares those

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/mapreduce/internal/chainstate"
 )
 

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/define"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/shuffle"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/runtime/define"
 )
 
 // A submission turns a job into stages for the job tracker.

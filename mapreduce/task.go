@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/task"
 )
 
 // A Task is one attempt at a map or reduce task, as the user's functions see it.

@@ -15,9 +15,9 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/task"
 )
 
 // An aggregator sums up the values of one key. Unless it is final, it emits values

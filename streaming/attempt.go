@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/rawjob"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/runtime/rawjob"
 )
 
 // An attempt is the surroundings in which one task's scripts run.

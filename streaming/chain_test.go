@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/streaming"
 	"example.com/tandem/tandemtest"

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/hadooptest"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/hadooptest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/streaming"
 	"example.com/tandem/tandemtest"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 	"example.com/tandem/mapreduce"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/clustertest"
+	"example.com/tandem/internal/testkit/clustertest"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/streaming"
 )

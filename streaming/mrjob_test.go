@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 )
 

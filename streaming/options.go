@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/hadoopconf"
+	"example.com/tandem/internal/base/hadoopconf"
 )
 
 // options are the command line, sorted by name but not yet understood.

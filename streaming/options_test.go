@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/tandem/internal/codec"
-	"example.com/tandem/internal/property"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/testkit/property"
 )
 
 func parse(args string) (*Job, error) {

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 
-	"example.com/tandem/internal/codec"
+	"example.com/tandem/internal/data/codec"
 )
 
 // appendRanked appends a form of key whose bytes sort as Hadoop's

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/records"
 )
 
 // writePart writes what produce emits to the task's file of the output.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/task"
 )
 
 const (

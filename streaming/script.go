@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.com/tandem/internal/guard"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/guard"
 )
 
 // bufferSize is Hadoop's, which decides how much input a script may leave unread.

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"example.com/tandem"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/streaming"
 	"example.com/tandem/tandemtest"
 )

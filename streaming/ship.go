@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/data/task"
 )
 
 // packedRoot is the name of a file or a folder within the tar that it travels in.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/shuffle"
+	"example.com/tandem/internal/data/shuffle"
 )
 
 // A spec is all that a job's options say. It travels to the tasks.

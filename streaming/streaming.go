@@ -14,9 +14,9 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/rawjob"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/rawjob"
 	"example.com/tandem/mapreduce"
 )
 

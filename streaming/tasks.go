@@ -6,9 +6,9 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/rawjob"
-	"example.com/tandem/internal/records"
-	"example.com/tandem/internal/shuffle"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/runtime/rawjob"
 	"example.com/tandem/mapreduce"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"sync"
 
-	"example.com/tandem/internal/executor"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/executor"
 )
 
 // An app is what a tracker holds for one application. Tracker.mu guards it.

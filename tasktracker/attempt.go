@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/tandem/internal/executor"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/executor"
 )
 
 // killGrace is how long a killed attempt has to stop by itself. A goroutine can't

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/tandem/internal/executor"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/executor"
 )
 
 // A runningExecutor is an application's process here. Tracker.mu guards it.

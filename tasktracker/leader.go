@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 type leaderLink = wire.Link[wire.Orders, wire.Report]

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/blob"
-	"example.com/tandem/internal/scratch"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/scratch"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/blob"
 )
 
 type trackerLink = wire.Link[wire.Report, wire.Orders]

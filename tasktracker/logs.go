@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // A logStore is the folder of ended attempts' logs, which outlive their application.

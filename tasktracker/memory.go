@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/tandem/internal/executor"
+	"example.com/tandem/internal/runtime/executor"
 )
 
 // memoryShares divides the tracker's memory evenly among its executors. What one

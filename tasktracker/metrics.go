@@ -5,8 +5,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
 )
 
 type metrics struct {

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // An output is the file that takes an executor's standard output and error.

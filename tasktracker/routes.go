@@ -10,9 +10,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"example.com/tandem/internal/shuffle"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/data/task"
 )
 
 func (t *Tracker) routes() http.Handler {

@@ -21,10 +21,10 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/blob"
-	"example.com/tandem/internal/machine"
-	"example.com/tandem/internal/scratch"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/machine"
+	"example.com/tandem/internal/base/scratch"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/blob"
 )
 
 // Options are what a tracker starts with.

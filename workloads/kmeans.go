@@ -10,7 +10,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/compare"
 	"example.com/tandem/compare/report"
-	"example.com/tandem/vectors"
+	"example.com/tandem/workloads/internal/vectors"
 )
 
 // KMeans clusters the rows of a numeric table or a libsvm file by Lloyd's algorithm,

@@ -10,9 +10,9 @@ import (
 	"example.com/tandem/compare"
 	"example.com/tandem/compare/report"
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/gen"
-	"example.com/tandem/internal/meter"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/data/gen"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/tandemtest"
 	"example.com/tandem/workloads"
 )

@@ -16,8 +16,8 @@ import (
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/minidfs/minidfstest"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/minidfstest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 	"example.com/tandem/workloads"
 )

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/gen"
-	"example.com/tandem/internal/records"
+	"example.com/tandem/internal/data/gen"
+	"example.com/tandem/internal/data/records"
 )
 
 func TestYieldAllocatesNothingPerRecord(t *testing.T) {

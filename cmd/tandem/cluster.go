@@ -15,7 +15,7 @@ import (
 
 	"example.com/tandem/configs"
 	"example.com/tandem/internal/admin"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // maxDaemons is the most of a kind that one command configures.

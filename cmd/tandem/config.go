@@ -10,7 +10,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/interrupt"
+	"example.com/tandem/internal/base/interrupt"
 )
 
 // settingAnnotation marks a flag with the key of the setting that it overrides.

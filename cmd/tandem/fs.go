@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/progress"
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/base/prose"
 )
 
 func fsCommand() *cobra.Command {

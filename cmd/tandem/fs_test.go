@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/runtime/minidfs"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 // serveMiniDFS runs `tandem minidfs` until the test ends, and returns its first line.

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/gen"
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/data/gen"
 )
 
 func genCommand() *cobra.Command {

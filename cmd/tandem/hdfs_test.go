@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/minidfs"
-	"example.com/tandem/internal/minidfs/minidfstest"
+	"example.com/tandem/internal/runtime/minidfs"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 // An hdfsUser runs tandem and Hadoop's client against one cluster, whose address is @ in their arguments.

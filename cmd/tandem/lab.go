@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tandem/internal/lab"
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/cmd/tandem/internal/lab"
+	"example.com/tandem/internal/base/prose"
 )
 
 func labCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tandem"
-	"example.com/tandem/internal/interrupt"
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/interrupt"
+	"example.com/tandem/internal/base/progress"
 )
 
 // The exit statuses of every command but streaming.

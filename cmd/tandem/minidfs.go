@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/minidfs"
+	"example.com/tandem/internal/runtime/minidfs"
 )
 
 func minidfsCommand() *cobra.Command {

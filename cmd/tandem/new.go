@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tandem/internal/scaffold"
+	"example.com/tandem/cmd/tandem/internal/scaffold"
 )
 
 func newCommand() *cobra.Command {

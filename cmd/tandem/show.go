@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/progress"
 )
 
 // documentShown says that standard output has its one JSON document.

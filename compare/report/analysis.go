@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // An Analysis is what follows from a report's figures.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // How much of an answer is shown. The JSON has all of it.

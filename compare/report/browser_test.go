@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/browsertest"
+	"example.com/tandem/internal/testkit/browsertest"
 )
 
 // inspect tells what the browser made of the page.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // A typical round shorter than this on both arms mostly measures fixed costs.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // Later rounds lower than this share of the common scale are drawn again, magnified.

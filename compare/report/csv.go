@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 const csvHeader = "workload,input,arm,part,round,seconds,min_seconds,max_seconds," +

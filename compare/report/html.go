@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/palette"
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/palette"
+	"example.com/tandem/internal/base/prose"
 )
 
 //go:embed page.html page.css

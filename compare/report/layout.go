@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // A Layout is how the input was read.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // A plot is a chart, ready for the template. Positions are percentages of its area

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/tandem/internal/prose"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/data/task"
 )
 
 // A Target is an input and a cluster to project to. A field left at 0 stays as measured.

@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"example.com/tandem/internal/prose"
-	"example.com/tandem/internal/task"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/data/task"
 )
 
 // Below this many bytes of input, what a task pays whatever its size outweighs the rest.

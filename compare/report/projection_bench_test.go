@@ -7,7 +7,7 @@ import (
 
 	"example.com/tandem/compare"
 	"example.com/tandem/compare/report"
-	"example.com/tandem/internal/gen"
+	"example.com/tandem/internal/data/gen"
 	"example.com/tandem/tandemtest"
 	"example.com/tandem/workloads"
 )

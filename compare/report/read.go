@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // The limits of what Read takes. A round of one arm is about 600 bytes of JSON.

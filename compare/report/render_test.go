@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/tandem/internal/property"
+	"example.com/tandem/internal/testkit/property"
 )
 
 const script = `<script>console.error("ran")</script>`

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // What the text and the page both show.

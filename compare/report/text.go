@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // textRows is the most rows of rounds. Beyond it, rounds share rows.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // timelines draws an arm's whole run, and one later round close up.

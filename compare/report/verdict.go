@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/prose"
+	"example.com/tandem/internal/base/prose"
 )
 
 // explain puts the figures of a into words.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/tandem/compare"
-	"example.com/tandem/internal/testenv"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // ErrNoCluster is the error of Dial when no job tracker is configured.

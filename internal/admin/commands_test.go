@@ -20,10 +20,10 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/internal/admin"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -104,7 +104,7 @@ func TestAnOperatorsCommands(t *testing.T) {
 	must(t, err)
 	connected, err := tandem.Connect(t.Context(), config)
 	must(t, err)
-	app := (*driver.App)(connected)
+	app := driver.Of(connected)
 	failing, waiting := app.NewJob("a\tname\x1b[2J"), app.NewJob("waiting")
 	failing.Stages = []wire.Stage{{ID: 1, Name: "map", Kind: "fail", Tasks: make([]wire.Task, 1)}}
 	waiting.Stages = []wire.Stage{{ID: 2, Kind: "wait", Tasks: make([]wire.Task, 1)}}

@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // The kinds of daemon, as in their names and commands.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/machine"
+	"example.com/tandem/internal/base/machine"
 )
 
 // Loopback is the host of a daemon for which none is named.

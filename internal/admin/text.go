@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/internal/prose"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/base/wire"
 )
 
 // row keeps the first line of each cell.

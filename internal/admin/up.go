@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // SupervisedFlag makes a daemon's command stop when its standard input ends, so

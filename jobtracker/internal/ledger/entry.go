@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // An Entry is one change. Exactly one field is set, besides At. The scheduler

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
 )
 
 // What is remembered of ended jobs.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // A Ledger may be read freely, and is changed only by Apply.

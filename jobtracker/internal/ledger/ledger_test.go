@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 func read(t *testing.T, name string) []byte {

@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/browsertest"
-	"example.com/tandem/internal/clustertest"
-	"example.com/tandem/internal/driver"
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/task"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/testkit/browsertest"
+	"example.com/tandem/internal/testkit/clustertest"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to leave a picture of each page")
@@ -85,7 +85,7 @@ func TestABrowserFollowsARunningJob(t *testing.T) {
 	shows("#tasktrackers", "tracker-2")
 	shows("main", "No job has been submitted")
 
-	app := (*driver.App)(cluster.App())
+	app := driver.Of(cluster.App())
 	job := app.NewJob("job " + markup)
 	job.Backups, job.Stages = false, []wire.Stage{
 		{ID: 1, Name: "load farms", Kind: "load", Tasks: make([]wire.Task, 6)},

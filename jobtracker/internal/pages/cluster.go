@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 const latestJobs = 10

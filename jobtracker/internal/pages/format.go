@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/prose"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/base/wire"
 )
 
 var functions = template.FuncMap{

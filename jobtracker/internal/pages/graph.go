@@ -3,7 +3,7 @@ package pages
 import (
 	"fmt"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // Sizes in the graph of stages, in pixels.

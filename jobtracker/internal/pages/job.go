@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/tandem/internal/meter"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
 )
 
 type job struct {

@@ -14,8 +14,8 @@ import (
 	"sync"
 	"time"
 
-	"example.com/tandem/internal/palette"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/palette"
+	"example.com/tandem/internal/base/wire"
 )
 
 //go:embed assets templates

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 func TestPagesAtTheEdges(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 const laneHeight = 16 // pixels

@@ -14,7 +14,7 @@ import (
 
 	"github.com/hashicorp/raft"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/raft"
 	raftboltdb "github.com/hashicorp/raft-boltdb/v2"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // Raft is safe only while no member forgets its votes or its log. So a member talks

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/raft"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 func configuration(members []wire.Member) raft.Configuration {

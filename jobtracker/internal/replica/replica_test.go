@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/testenv"
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/jobtracker/internal/ledger"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // An attempt straggles when half of its stage is done, and it has run for longer

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/jobtracker/internal/ledger"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 var seeds = flag.Int("seeds", 150, "how many schedules of random faults to try")

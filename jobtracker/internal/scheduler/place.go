@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // blockWaitShare is how much shorter the wait for a block's datanode is than that

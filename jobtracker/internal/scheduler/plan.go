@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/jobtracker/internal/ledger"
 )
 

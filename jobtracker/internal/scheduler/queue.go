@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // waiting says which lines of its stage's queue a task is in.

@@ -3,7 +3,7 @@ package scheduler
 import (
 	"slices"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 // Capacity lists the trackers that take work, or may be about to, by name.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/wire"
+	"example.com/tandem/internal/base/wire"
 )
 
 var update = flag.Bool("update", false, "rewrite the transcripts' output")

@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/progress"
+	"example.com/tandem/internal/base/progress"
 )
 
 // version is that of the folder's layout and of every file in it.

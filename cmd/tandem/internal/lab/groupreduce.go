@@ -1,0 +1,205 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"example.com/tandem"
+	"example.com/tandem/cachedengine"
+	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/data/shuffle"
+)
+
+// A credit is an amount for an account.
+type credit = cachedengine.Pair[string, int64]
+
+var ledgers = [][]credit{
+	{{Key: "SAV2001", Value: 50000}, {Key: "SAV2001", Value: 25000}, {Key: "CUR3001", Value: 100000}},
+	{{Key: "SAV2001", Value: 75000}, {Key: "SAV2001", Value: 30000}, {Key: "CUR3001", Value: 50000}, {Key: "CUR3001", Value: 80000}},
+}
+
+// The ways to total each key.
+const (
+	byGrouping = "GroupByKey"
+	byReducing = "ReduceByKey"
+	bySalting  = "salted GroupByKey"
+)
+
+const (
+	totalPartitions = 8
+	salts           = 64
+	hotKey          = "State depot"
+)
+
+type totalling struct {
+	Farm string // "" takes the ledgers
+	Hot  bool   // all but wheat goes to hotKey
+	Way  string
+}
+
+func (t totalling) credits() cachedengine.Data[credit] {
+	if t.Farm == "" {
+		return cachedengine.Union(cachedengine.FromSlice(ledgers[0], 1), cachedengine.FromSlice(ledgers[1], 1))
+	}
+	return cachedengine.Map(cachedengine.Read(farmRows(t.Farm)), func(r farmRow) credit {
+		if t.Hot && !isWheat(r) {
+			return credit{Key: hotKey, Value: r.Tonnes}
+		}
+		return credit{Key: r.District, Value: r.Tonnes}
+	})
+}
+
+func sumGroup[K any](_ K, amounts iter.Seq[int64]) (total int64) {
+	for amount := range amounts {
+		total += amount
+	}
+	return total
+}
+
+var totalByKey = cachedengine.DefineAction("lab-total-by-key", func(t totalling) cachedengine.Action[[]credit] {
+	switch t.Way {
+	case byGrouping:
+		return cachedengine.Collect(cachedengine.GroupByKey(t.credits(), sumGroup[string]))
+	case bySalting:
+		parts := cachedengine.GroupByKey(cachedengine.Salt(t.credits(), salts), sumGroup[cachedengine.Salted[string]])
+		return cachedengine.Collect(cachedengine.ReduceByKey(cachedengine.Unsalt(parts), add))
+	default:
+		return cachedengine.Collect(cachedengine.ReduceByKey(t.credits(), add))
+	}
+})
+
+// A totalRun is one way of totalling one input.
+type totalRun struct {
+	Way string `json:"way"`
+	cost
+	// Received is the records that each task after the first shuffle read.
+	Received []int64          `json:"received"`
+	Totals   map[string]int64 `json:"totals"`
+}
+
+// heaviest is the busiest task's share of the records.
+func (r totalRun) heaviest() float64 {
+	var all, most int64
+	for _, records := range r.Received {
+		all, most = all+records, max(most, records)
+	}
+	return prose.Ratio(most, all)
+}
+
+// Each pair of runs is plain grouping, and then its remedy.
+type groupReduceFindings struct {
+	Small   [2]totalRun `json:"small"`
+	AtScale [2]totalRun `json:"at_scale"`
+	HotKey  [2]totalRun `json:"hot_key"`
+}
+
+func groupVsReduce(ctx context.Context, s *session) (findings, error) {
+	f := &groupReduceFindings{}
+	s.splitInto(totalPartitions)
+	return f, s.withApp(ctx, func(app *tandem.App) (err error) {
+		if f.Small, err = totalBothWays(ctx, app, totalling{Way: byReducing}); err != nil {
+			return err
+		}
+		if f.AtScale, err = totalBothWays(ctx, app, totalling{Farm: s.farm, Way: byReducing}); err != nil {
+			return err
+		}
+		f.HotKey, err = totalBothWays(ctx, app, totalling{Farm: s.farm, Hot: true, Way: bySalting})
+		return err
+	})
+}
+
+// totalBothWays totals by grouping, and then in t's way.
+func totalBothWays(ctx context.Context, app *tandem.App, t totalling) (runs [2]totalRun, err error) {
+	for i, way := range []string{byGrouping, t.Way} {
+		t.Way = way
+		run := totalRun{Way: way, Totals: map[string]int64{}}
+		run.cost, err = measure(ctx, func(ctx context.Context) error {
+			totals, _, err := totalByKey.Run(ctx, app, t)
+			for _, total := range totals {
+				run.Totals[total.Key] = total.Value
+			}
+			return err
+		})
+		if err != nil {
+			return runs, err
+		}
+		run.Received = secondStageInput(run.cost)
+		runs[i] = run
+	}
+	if !maps.Equal(runs[0].Totals, runs[1].Totals) {
+		return runs, errors.New(byGrouping + " and " + t.Way + " gave different totals")
+	}
+	return runs, nil
+}
+
+func secondStageInput(c cost) (records []int64) {
+	stage := 0
+	for i, winner := range c.winners {
+		if i > 0 && winner.Attempt.Stage != c.winners[i-1].Attempt.Stage {
+			stage++
+		}
+		if stage == 1 {
+			records = append(records, winner.Meter.Counters[shuffle.ReduceInputRecords])
+		}
+	}
+	return records
+}
+
+func (f *groupReduceFindings) show(page *prose.Page) {
+	costs := func(runs [2]totalRun) {
+		rows := [][]string{{"way", "records shuffled", "bytes shuffled", "time", ""}}
+		for _, run := range runs {
+			rows = append(rows, []string{run.Way, prose.Count(run.ShuffledRecords), prose.Bytes(run.ShuffledBytes), prose.Seconds(run.Seconds),
+				prose.Bar(run.Seconds, max(runs[0].Seconds, runs[1].Seconds), 25)})
+		}
+		page.Table("lrrrl", rows)
+	}
+	page.Say("1. Two partitions of a bank's credits are totalled by account.")
+	var rows [][]string
+	for i, ledger := range ledgers {
+		row := []string{fmt.Sprint("partition ", i)}
+		for _, c := range ledger {
+			row = append(row, fmt.Sprint(c.Key, " ", c.Value))
+		}
+		rows = append(rows, row)
+	}
+	totals := []string{"totals"}
+	for _, account := range slices.Sorted(maps.Keys(f.Small[0].Totals)) {
+		totals = append(totals, fmt.Sprint(account, " ", f.Small[0].Totals[account]))
+	}
+	page.Table("lllll", append(rows, totals))
+	page.Items(" ", fmt.Sprintf("%s shuffled %d records, and %s %d.", byGrouping, f.Small[0].ShuffledRecords, byReducing, f.Small[1].ShuffledRecords))
+
+	page.Say("2. Farm records in %d partitions are totalled by district.", totalPartitions)
+	costs(f.AtScale)
+
+	plain, salted := f.HotKey[0].Received, f.HotKey[1].Received
+	page.Say("3. Every crop but wheat now goes to one key, %q. Salting adds a number below %d to each key, and a second step totals the parts.", hotKey, salts)
+	rows = [][]string{{"task", "records, plain", "", "records, salted", ""}}
+	for i := range plain {
+		most := float64(slices.Max(plain))
+		rows = append(rows, []string{fmt.Sprint(i), prose.Count(plain[i]), prose.Bar(float64(plain[i]), most, 25), prose.Count(salted[i]), prose.Bar(float64(salted[i]), most, 25)})
+	}
+	page.Table("rrlrl", rows)
+	costs(f.HotKey)
+}
+
+func (f *groupReduceFindings) explain() []string {
+	grouped, reduced, plain, salted := f.AtScale[0], f.AtScale[1], f.HotKey[0], f.HotKey[1]
+	return []string{
+		fmt.Sprintf("For the same totals, grouping shuffled %d records and reducing %d. %s", f.Small[0].ShuffledRecords, f.Small[1].ShuffledRecords,
+			because(f.Small[1].ShuffledRecords < f.Small[0].ShuffledRecords,
+				"GroupByKey must deliver every value. ReduceByKey knows how to add two, so each partition sends one record for each of its keys.")),
+		fmt.Sprintf("At scale, grouping shuffled %s and reducing %s. %s Reducing took %s.", prose.Bytes(grouped.ShuffledBytes), prose.Bytes(reduced.ShuffledBytes),
+			because(reduced.ShuffledBytes < grouped.ShuffledBytes, "The one grows with the rows, and the other only with the keys."), against(reduced.Seconds, grouped.Seconds, "for grouping")),
+		fmt.Sprintf("With a hot key, one task of %d got %s of the records; with salt, the busiest got %s. %s The salted job took %s. "+
+			"Salt has costs of its own, in longer keys and a second shuffle, so it pays only where many slots would otherwise wait for the one.",
+			len(plain.Received), prose.Percent(plain.heaviest()), prose.Percent(salted.heaviest()),
+			because(salted.heaviest() < plain.heaviest(), "All of a key's values go to one task, so only more keys can spread them."),
+			against(salted.Seconds, plain.Seconds, "with no salt")),
+	}
+}

@@ -1,0 +1,144 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"example.com/tandem"
+	"example.com/tandem/cachedengine"
+	"example.com/tandem/formats"
+	"example.com/tandem/internal/base/prose"
+)
+
+const (
+	talliedRows = 3000 // every third is wheat
+	cutoffs     = 10
+)
+
+// The parser counts its own calls by adding a byte to the file Tally. An accumulator
+// wouldn't do: it counts each partition once, however often that is computed.
+type tallied struct{ Input, Tally string }
+
+var talliedRain = cachedengine.Define("lab-tallied-rain", func(t tallied) cachedengine.Data[int] {
+	wheat := cachedengine.Filter(cachedengine.Read(formats.Lines(t.Input)), func(line string) bool { return strings.Contains(line, ",wheat,") })
+	return cachedengine.Map(wheat, func(line string) int {
+		tally, err := os.OpenFile(t.Tally, os.O_WRONLY|os.O_APPEND, 0)
+		check(err)
+		defer tally.Close()
+		_, err = tally.WriteString("|")
+		check(err)
+		rain, err := strconv.Atoi(strings.Split(line, ",")[3])
+		check(err)
+		return rain
+	})
+})
+
+// check fails the task, in a step that can't return an error.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+type cutoff struct {
+	Rain  cachedengine.Dataset[int]
+	Below int
+}
+
+var countDrier = cachedengine.DefineAction("lab-count-drier", func(c cutoff) cachedengine.Action[int64] {
+	return cachedengine.Count(cachedengine.Filter(c.Rain, func(rain int) bool { return rain < c.Below }))
+})
+
+type parseCallsFindings struct {
+	Rows      int         `json:"rows"`
+	WheatRows int         `json:"wheat_rows"`
+	Uncached  []tallyStep `json:"uncached"`
+	Cached    []tallyStep `json:"cached"`
+}
+
+// A tallyStep is the definition of the dataset, or an action on it.
+type tallyStep struct {
+	Below int   `json:"rain_below,omitempty"`
+	Count int64 `json:"count"`
+	Calls int64 `json:"calls_so_far"`
+}
+
+func parseCalls(ctx context.Context, s *session) (findings, error) {
+	f := &parseCallsFindings{Rows: talliedRows}
+	var input []byte
+	for i := range talliedRows {
+		crop := []string{"wheat", "soybean", "chickpea"}[i%3]
+		if crop == "wheat" {
+			f.WheatRows++
+		}
+		input = fmt.Appendf(input, "Sehore,%d,%s,%d,5200,2000,0\n", 2000+i%24, crop, 500+i/3%500)
+	}
+	if err := os.WriteFile(s.path("rows.csv"), input, 0o600); err != nil {
+		return nil, err
+	}
+	return f, s.withApp(ctx, func(app *tandem.App) (err error) {
+		if f.Uncached, err = tallyActions(ctx, app, tallied{s.path("rows.csv"), s.path("uncached")}, false); err != nil {
+			return err
+		}
+		f.Cached, err = tallyActions(ctx, app, tallied{s.path("rows.csv"), s.path("cached")}, true)
+		return err
+	})
+}
+
+func tallyActions(ctx context.Context, app *tandem.App, t tallied, cache bool) ([]tallyStep, error) {
+	err := os.WriteFile(t.Tally, nil, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	rain := talliedRain.New(app, t)
+	if cache {
+		rain.Cache()
+	}
+	steps := make([]tallyStep, 1+cutoffs)
+	for i := range steps {
+		step := &steps[i]
+		if i > 0 {
+			step.Below = 500 + 50*i
+			if step.Count, _, err = countDrier.Run(ctx, app, cutoff{rain, step.Below}); err != nil {
+				return nil, err
+			}
+		}
+		tally, err := os.Stat(t.Tally)
+		if err != nil {
+			return nil, err
+		}
+		step.Calls = tally.Size()
+	}
+	return steps, nil
+}
+
+func (f *parseCallsFindings) show(page *prose.Page) {
+	page.Say("A dataset reads %s lines, keeps the %s that mention wheat, and parses their rainfall. %d actions then count the rows under a cut-off. "+
+		"The parser makes a mark in a file each time that it is called.", prose.Count(f.Rows), prose.Count(f.WheatRows), cutoffs)
+	most := float64(f.Uncached[cutoffs].Calls)
+	rows := [][]string{{"after", "answer", "calls, uncached", "", "calls, cached", ""}}
+	for i, plain := range f.Uncached {
+		name, answer := "defining the dataset", ""
+		if i > 0 {
+			name, answer = fmt.Sprintf("counting under %d mm", plain.Below), prose.Count(plain.Count)
+		}
+		cached := f.Cached[i].Calls
+		rows = append(rows, []string{name, answer, prose.Count(plain.Calls), prose.Bar(float64(plain.Calls), most, 20), prose.Count(cached), prose.Bar(float64(cached), most, 20)})
+	}
+	page.Table("lrrlrl", rows)
+}
+
+func (f *parseCallsFindings) explain() []string {
+	plain, cached := f.Uncached[cutoffs].Calls, f.Cached[cutoffs].Calls
+	return []string{
+		fmt.Sprintf("Defining the dataset and asking for it to be cached made %s. %s", prose.Plural(f.Cached[0].Calls, "call"),
+			because(f.Cached[0].Calls == 0, "A dataset is only a recipe: nothing runs until an action wants an answer.")),
+		fmt.Sprintf("Without the cache, %d actions made %s. %s", cutoffs, prose.Plural(plain, "call"),
+			because(plain == cutoffs*int64(f.WheatRows), "Each one followed the recipe from the file again.")),
+		fmt.Sprintf("With it they made %s, and %s of those after the first action. %s", prose.Count(cached), prose.Count(cached-f.Cached[1].Calls),
+			because(cached == int64(f.WheatRows), "The first action left the parsed rows in the executor's memory, where the others found them.")),
+	}
+}

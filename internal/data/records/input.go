@@ -1,0 +1,106 @@
+// Package records is the one typed reader and writer of both engines. Users build
+// Inputs and Outputs with package formats, whose types convert to these.
+//
+// The driver and each executor build the same Input. The driver calls Plan and
+// ships the splits, whose paths are resolved; a task calls Read with one. To
+// write, the driver claims Output.Dir, each task fills a Writer, and CommitStage
+// or AbortStage ends the job.
+package records
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"golang.org/x/text/encoding"
+
+	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/table"
+)
+
+// An Input is files and the way to read their records.
+type Input[T any] struct {
+	paths    []string
+	format   string
+	read     source[T]
+	check    func(*reader, hdfsio.File) error // finds a wrong file without reading far; may be nil
+	table    *table.Table                     // nil unless the files are tables
+	encoding encoding.Encoding                // nil for UTF-8
+	err      error
+}
+
+// A source reads a span in batches, keeping r's Origin in step with them.
+type source[T any] func(r *reader, span hdfsio.Span, yield func([]T) error) error
+
+// A Split is one task's share of an Input. It is plain data, with its files'
+// sizes and times, and reading it fails if they have changed.
+type Split = hdfsio.Split
+
+// Err reports what is wrong with the input's type or options, as Plan and Read do.
+func (in Input[T]) Err() error {
+	if in.read == nil && in.err == nil {
+		return errors.New("the input is a zero value; make one with package formats")
+	}
+	return in.err
+}
+
+// Paths returns the files, folders and globs as the user gave them.
+func (in Input[T]) Paths() []string { return slices.Clone(in.paths) }
+
+// Format describes how records are read, options and types included. It is the
+// same in every process and on every run. It can't tell two parse functions apart.
+func (in Input[T]) Format() string { return in.format }
+
+// String is Format with the paths.
+func (in Input[T]) String() string { return fmt.Sprintf("%s from %q", in.format, in.paths) }
+
+// At returns the same format over other paths.
+func (in Input[T]) At(paths ...string) Input[T] {
+	in.paths = slices.Clone(paths)
+	return in
+}
+
+// Plan finds an input's files and divides them. It looks inside only the first
+// that isn't empty, or a few of a table's, to refuse a wrong one before any task runs;
+// tasks check the rest.
+func Plan[T any](fs *hdfsio.FS, in Input[T], options hdfsio.SplitOptions) ([]Split, error) {
+	if err := in.Err(); err != nil {
+		return nil, err
+	}
+	if len(in.paths) == 0 {
+		return nil, errors.New("the input names no file")
+	}
+	files, err := fs.Expand(in.paths...)
+	if err != nil {
+		return nil, err
+	}
+	r := localReader(fs)
+	r.encoding = in.encoding
+	var samples []hdfsio.File
+	if in.table != nil {
+		_, samples, err = r.findConventions(in.table, files)
+	} else if i := slices.IndexFunc(files, func(f hdfsio.File) bool { return f.Size > 0 }); i >= 0 && in.check != nil {
+		err = in.check(r, files[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	if in.encoding != nil {
+		options.Whole = func(hdfsio.File) bool { return true } // offsets in decoded text aren't the file's
+	}
+	splits, err := fs.Splits(files, options)
+	for i := range splits {
+		splits[i].Samples = samples
+	}
+	return splits, err
+}
+
+// describe names a type by its structure, where it has an encoding.
+func describe[T any]() string {
+	if c, err := codec.For[T](); err == nil {
+		return c.Schema()
+	}
+	return reflect.TypeFor[T]().String()
+}

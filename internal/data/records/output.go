@@ -1,0 +1,152 @@
+package records
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/data/task"
+)
+
+// An Output is a folder and the way to write records into its files.
+type Output[T any] struct {
+	dir         string
+	format      string
+	compression hdfsio.Compression
+	// open returns the end of a file's name, and a function that starts the file.
+	open func(hdfsio.Compression) (extension string, start func(io.Writer) encoder[T])
+	err  error
+}
+
+// An encoder writes one file. Its errors are task.Permanent if a record is at fault.
+type encoder[T any] interface {
+	write(batch []T) error
+	// finish writes what is held back, and leaves the file open.
+	finish() error
+}
+
+// Err reports what is wrong with the output's type or options. Drivers check it
+// before they claim the folder.
+func (out Output[T]) Err() error {
+	switch {
+	case out.err != nil:
+		return out.err
+	case out.open == nil:
+		return errors.New("the output is a zero value; make one with package formats")
+	case out.compression != hdfsio.None && out.compression.Extension() == "":
+		return fmt.Errorf("the compression %q is neither gzip nor zstd", out.compression)
+	}
+	return nil
+}
+
+// Dir returns the folder as the user gave it.
+func (out Output[T]) Dir() string { return out.dir }
+
+// Format describes how records are written. It is the same in every process and
+// on every run.
+func (out Output[T]) Format() string {
+	if out.compression == hdfsio.None {
+		return out.format
+	}
+	return out.format + ", " + string(out.compression)
+}
+
+// String is Format with the folder.
+func (out Output[T]) String() string { return fmt.Sprintf("%s to %q", out.Format(), out.dir) }
+
+// At returns the same format in another folder.
+func (out Output[T]) At(dir string) Output[T] {
+	out.dir = dir
+	return out
+}
+
+// Compressed returns the same output with its files compressed.
+func (out Output[T]) Compressed(compression hdfsio.Compression) Output[T] {
+	out.compression = compression
+	return out
+}
+
+// TextOut writes each record as a line, with tabs between its values.
+func TextOut[T any](dir string) Output[T] {
+	printer, err := table.TextPrinter(reflect.TypeFor[T]())
+	return textOutput(dir, "text", "", nil, err, printEach[T](printer))
+}
+
+// TableOut writes CSV, with a header in each file.
+func TableOut[T any](dir string) Output[T] { return tableOutput[T](dir, "table", true) }
+
+// RawTableOut is TableOut with no guard against formulas.
+func RawTableOut[T any](dir string) Output[T] { return tableOutput[T](dir, "raw table", false) }
+
+func tableOutput[T any](dir, format string, guard bool) Output[T] {
+	header, printer, err := table.CSVPrinter(reflect.TypeFor[T](), guard)
+	return textOutput(dir, fmt.Sprintf("%s %q", format, header), ".csv", header, err, printEach[T](printer))
+}
+
+// Verbatim writes each record's bytes as they are.
+func Verbatim(dir string) Output[[]byte] {
+	return textOutput(dir, "verbatim", "", nil, nil, func(text []byte, batch [][]byte) ([]byte, error) {
+		for _, record := range batch {
+			text = append(text, record...)
+		}
+		return text, nil
+	})
+}
+
+func printEach[T any](printer table.Printer) func([]byte, []T) ([]byte, error) {
+	return func(text []byte, batch []T) (_ []byte, err error) {
+		for i := range batch {
+			if text, err = printer(text, unsafe.Pointer(&batch[i])); err != nil {
+				return nil, err
+			}
+		}
+		return text, nil
+	}
+}
+
+func textOutput[T any](dir, format, extension string, header []byte, err error, spell func([]byte, []T) ([]byte, error)) Output[T] {
+	return Output[T]{
+		dir: dir, format: format + " of " + describe[T](), err: err,
+		open: func(compression hdfsio.Compression) (string, func(io.Writer) encoder[T]) {
+			return extension + compression.Extension(), func(to io.Writer) encoder[T] {
+				return &textEncoder[T]{hdfsio.Compress(to, compression), slices.Clone(header), spell}
+			}
+		},
+	}
+}
+
+// flushSize is how much is gathered before it is written.
+const flushSize = 256 << 10
+
+type textEncoder[T any] struct {
+	to    io.WriteCloser
+	text  []byte
+	spell func([]byte, []T) ([]byte, error)
+}
+
+func (e *textEncoder[T]) write(batch []T) (err error) {
+	for run := range slices.Chunk(batch, 64) {
+		if e.text, err = e.spell(e.text, run); err != nil {
+			return task.Permanent(err)
+		}
+		if len(e.text) >= flushSize {
+			if err := e.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (e *textEncoder[T]) flush() error {
+	_, err := e.to.Write(e.text)
+	e.text = e.text[:0]
+	return err
+}
+
+func (e *textEncoder[T]) finish() error { return errors.Join(e.flush(), e.to.Close()) }

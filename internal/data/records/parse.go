@@ -1,0 +1,110 @@
+package records
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/data/task"
+)
+
+// ErrSkip is what a parse function returns to drop a record.
+var ErrSkip error = skip{}
+
+// skip has a type of its own, which is quicker to test for than a value.
+type skip struct{}
+
+func (skip) Error() string { return "skip this record" }
+
+// Parse puts a function after an input, as part of reading it. name stands for
+// the function in the input's Format.
+func Parse[A, B any](in Input[A], name string, parse func(A) (B, error)) Input[B] {
+	return Input[B]{
+		paths:    in.paths,
+		format:   in.format + ", " + name + " as " + describe[B](),
+		check:    in.check,
+		table:    in.table,
+		encoding: in.encoding,
+		err:      in.Err(),
+		read: func(r *reader, span hdfsio.Span, yield func([]B) error) error {
+			p := parser[A, B]{parse: parse}
+			return in.read(r, span, func(batch []A) error {
+				p.next, p.parsed = 0, slices.Grow(p.parsed[:0], len(batch))
+				var failure error
+				for ; failure == nil && p.next < len(batch); p.next++ {
+					if err := p.run(batch, r.starts); err != nil {
+						failure = r.reject(int(r.starts[p.next]), err)
+					}
+				}
+				// The records before a bad one may be all that the caller wants.
+				r.starts = r.starts[:len(p.parsed)]
+				return cmp.Or(yield(p.parsed), failure)
+			})
+		},
+	}
+}
+
+type parser[A, B any] struct {
+	parse  func(A) (B, error)
+	next   int
+	parsed []B
+}
+
+// run parses until the batch ends or p.next is bad, closing up starts as it goes.
+func (p *parser[A, B]) run(batch []A, starts []int32) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = task.Panicked(value)
+		}
+	}()
+	parse := p.parse
+	for i := p.next; i < len(batch); i++ {
+		p.next = i
+		if record, err := parse(batch[i]); err == nil {
+			starts[len(p.parsed)] = starts[i]
+			p.parsed = append(p.parsed, record)
+		} else if _, skipped := err.(skip); !skipped && !errors.Is(err, ErrSkip) { //nolint:errorlint // the usual case first, for speed
+			return err
+		}
+	}
+	p.next = len(batch)
+	return nil
+}
+
+// JSONLines reads a JSON value from each line that isn't blank.
+func JSONLines[T any](paths []string) Input[T] {
+	return Parse(Lines(paths), "JSON", func(line string) (record T, err error) {
+		if strings.TrimSpace(line) == "" {
+			return record, ErrSkip
+		}
+		if !utf8.ValidString(line) { // Unmarshal would put U+FFFD in its place
+			return record, fmt.Errorf("the line %w", table.ErrNotUTF8)
+		}
+		// Unmarshal neither changes nor keeps its input.
+		err = json.Unmarshal(unsafe.Slice(unsafe.StringData(line), len(line)), &record)
+		return record, err
+	})
+}
+
+// JSONLinesOut writes each record as a line of JSON.
+func JSONLinesOut[T any](dir string) Output[T] {
+	return textOutput(dir, "JSON lines", ".jsonl", nil, nil, func(text []byte, batch []T) ([]byte, error) {
+		buffer := bytes.NewBuffer(text)
+		encoder := json.NewEncoder(buffer)
+		encoder.SetEscapeHTML(false)
+		for i := range batch {
+			if err := encoder.Encode(&batch[i]); err != nil {
+				return nil, err
+			}
+		}
+		return buffer.Bytes(), nil
+	})
+}

@@ -1,0 +1,156 @@
+package shuffle
+
+import (
+	"bytes"
+	"iter"
+
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/data/codec"
+)
+
+// A Reader yields a partition's records once, either by Batches or, if they are
+// sorted, by NextGroup. Keys and values are safe to keep. If it fails it just
+// ends, so check Err or Close before trusting that it has yielded everything.
+type Reader[K, V any] struct {
+	typed[K, V]
+	from    source
+	counter string // of the records read, if they are counted
+	release func()
+	arena   codec.Arena
+
+	// The batch.
+	keys    []K
+	values  []V
+	changes []bool // whether each key differs from the one before
+	at      int
+
+	lastKey     K // of the last record decoded
+	lastEncoded []byte
+	started     bool
+
+	// The group.
+	key     K
+	groups  *int64
+	inGroup bool
+	taken   bool // some of its records have been
+	encoded []byte
+	each    iter.Seq[V]
+}
+
+func newReader[K, V any](w typed[K, V], from source) *Reader[K, V] {
+	r := &Reader[K, V]{typed: w, from: from, release: func() {}, groups: new(int64)}
+	r.each = func(yield func(V) bool) {
+		for r.step() && yield(r.values[r.at-1]) {
+			continue
+		}
+	}
+	return r
+}
+
+// Batches yields keys and their values. The two slices are reused.
+func (r *Reader[K, V]) Batches() iter.Seq2[[]K, []V] {
+	return func(yield func([]K, []V) bool) {
+		for r.fill() && yield(r.keys, r.values) {
+			continue
+		}
+	}
+}
+
+// NextGroup moves to the next key, past any values that weren't read.
+func (r *Reader[K, V]) NextGroup() bool {
+	for r.step() {
+		continue
+	}
+	if r.at == len(r.keys) && !r.fill() {
+		return false
+	}
+	r.key, r.inGroup, r.taken = r.keys[r.at], true, false
+	*r.groups++
+	return true
+}
+
+// Key returns the group's first key.
+func (r *Reader[K, V]) Key() K { return r.key }
+
+// EncodedKey returns Key in its codec.Key form, by which two readers can be kept
+// in step. It is valid until the next call.
+func (r *Reader[K, V]) EncodedKey() []byte {
+	r.encoded = r.keyCodec.Append(r.encoded[:0], &r.key)
+	return r.encoded
+}
+
+// Values yields the values of the current group that haven't been read yet. They
+// are read as they are needed, so a group may be larger than memory.
+func (r *Reader[K, V]) Values() iter.Seq[V] { return r.each }
+
+// Pairs is Values with each value's own key, which varies under Spec.SameGroup.
+func (r *Reader[K, V]) Pairs() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		for r.step() && yield(r.keys[r.at-1], r.values[r.at-1]) {
+			continue
+		}
+	}
+}
+
+// step moves past one record of the group, if it has another.
+func (r *Reader[K, V]) step() bool {
+	if !r.inGroup {
+		return false
+	}
+	if r.at == len(r.keys) && !r.fill() ||
+		r.taken && r.changes[r.at] && (r.spec.SameGroup == nil || !r.spec.SameGroup(r.key, r.keys[r.at])) {
+		r.inGroup = false
+		return false
+	}
+	r.at++
+	r.taken = true
+	return true
+}
+
+// fill decodes the next batch, and reports whether there is one.
+func (r *Reader[K, V]) fill() bool {
+	r.keys, r.values, r.changes, r.at = r.keys[:0], r.values[:0], r.changes[:0], 0
+	if r.from == nil || !r.worker.alive() {
+		return false
+	}
+	defer r.t.Meter.Enter(r.t.Meter.Enter(meter.Shuffle))
+	if r.decode(); r.worker.err != nil {
+		r.keys = r.keys[:0]
+	}
+	if r.counter != "" {
+		r.t.Meter.Add(r.counter, int64(len(r.keys)))
+	}
+	return len(r.keys) > 0
+}
+
+func (r *Reader[K, V]) decode() {
+	defer r.worker.recover()
+	var zero V
+	for size := 0; size < batchBytes && len(r.keys) < batchRecords; {
+		next := r.from.next()
+		if next == nil {
+			r.from = nil
+			return
+		}
+		changed := !r.spec.Sorted || !r.started || !bytes.Equal(next.key, r.lastEncoded)
+		if changed || r.keyShares {
+			decodeKey(&r.typed, &r.arena, next.key, &r.lastKey)
+		}
+		if changed && r.spec.Sorted {
+			r.lastEncoded, r.started = append(r.lastEncoded[:0], next.key...), true
+		}
+		r.keys, r.values, r.changes = append(r.keys, r.lastKey), append(r.values, zero), append(r.changes, changed)
+		decodeValue(&r.typed, &r.arena, next.value, &r.values[len(r.values)-1])
+		size += len(next.key) + len(next.value)
+	}
+}
+
+// Err returns the failure that ended the reading, if any.
+func (r *Reader[K, V]) Err() error { return r.worker.err }
+
+// Close frees the Reader's memory and files, and returns Err. It may be repeated.
+func (r *Reader[K, V]) Close() error {
+	r.from, r.keys, r.values, r.at, r.inGroup = nil, nil, nil, 0, false
+	r.release()
+	return r.worker.err
+}

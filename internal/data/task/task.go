@@ -1,0 +1,90 @@
+// Package task is the seam between the engines and the executor: an engine
+// registers task bodies, and the executor runs one with a Context.
+package task
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"sync/atomic"
+
+	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+)
+
+// A Body runs one attempt and returns a result for the driver, if it has one.
+// It checks Context.Err between batches, or its executor is killed to stop it.
+type Body func(t *Context) (result []byte, err error)
+
+var bodies = map[string]Body{}
+
+// Register names a body, for wire.Stage.Kind. Call it while packages initialise.
+func Register(kind string, body Body) {
+	if bodies[kind] != nil {
+		panic("task: two bodies are named " + kind)
+	}
+	bodies[kind] = body
+}
+
+// A Context is what an attempt has to work with. It is done when the attempt is
+// killed, or has failed.
+type Context struct {
+	context.Context
+	wire.Launch
+	Host   *Host
+	Meter  *meter.Meter
+	FS     *hdfsio.FS // the slot's own
+	Memory int64      // for sorting, combining and merging, all told
+	Dir    string     // for scratch files; see Scratch
+
+	// Checksum is set by whatever writes the attempt's map output.
+	Checksum uint64
+
+	// Files is added to by whatever writes a file of the job's output.
+	Files wire.Files
+
+	// Where, if set, says which input the attempt is at. It is called only to
+	// explain a failure, so it may be slow.
+	Where func() string
+
+	cancel context.CancelCauseFunc
+	status atomic.Pointer[string]
+}
+
+// New prepares an attempt.
+func New(ctx context.Context, host *Host, fs *hdfsio.FS, launch wire.Launch) *Context {
+	t := &Context{Launch: launch, Host: host, Meter: meter.Start(), FS: fs, Memory: host.taskMemory()}
+	t.Dir = filepath.Join(host.Dir, "attempts", launch.Attempt.String())
+	t.Context, t.cancel = context.WithCancelCause(ctx)
+	return t
+}
+
+// Fail dooms the attempt, whatever its body goes on to return, and returns err.
+// Code that is called from a user's function fails this way, so that the user
+// can't hide the error from the scheduler.
+func (t *Context) Fail(err error) error {
+	t.cancel(err)
+	return err
+}
+
+// Logf writes a line to the attempt's log.
+func (t *Context) Logf(format string, args ...any) {
+	_, _ = io.WriteString(t.Host.Log, fmt.Sprintf(format, args...)+"\n")
+}
+
+// SetStatus shows a line of text beside the running attempt, and is progress.
+// Any goroutine may call it.
+func (t *Context) SetStatus(status string) {
+	t.status.Store(&status)
+	t.Meter.Tick()
+}
+
+// Status returns what SetStatus was last given.
+func (t *Context) Status() string {
+	if status := t.status.Load(); status != nil {
+		return *status
+	}
+	return ""
+}

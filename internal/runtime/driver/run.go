@@ -1,0 +1,134 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/tandem/configs"
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/base/wire"
+)
+
+// A Result is a job that has ended.
+type Result struct {
+	Job wire.Job
+	wire.JobStatus
+	Start, End time.Time // by the driver's clock
+}
+
+// Counters totals the winners' counters.
+func (r *Result) Counters() meter.Counters {
+	total := meter.Counters{}
+	for _, winner := range r.Winners {
+		total.Add(winner.Meter.Counters)
+	}
+	return total
+}
+
+// stopWithin bounds the wait for an interrupted job to stop and clean up.
+const stopWithin = 10 * time.Second
+
+// Run runs a job to its end, showing its progress. If ctx ends first, it kills
+// the job and waits for its clean-up, unless the job is detached.
+//
+// A job that failed has both a Result and an error, which wraps its *wire.Failure.
+// The winners' results are all in Outcome.Result, however they travelled.
+func (a *App) Run(ctx context.Context, job wire.Job) (*Result, error) {
+	defer progress.Clear(ctx)
+	result := &Result{Job: job, Start: time.Now()}
+	status, err := a.submit(ctx, job)
+	status, err = a.await(ctx, job, status, err)
+	if err != nil {
+		if ctx.Err() == nil || job.Detached {
+			return nil, fmt.Errorf("%s: %w", job.Name, err)
+		}
+		// A job that got there first has committed, and is reported as what it is.
+		if status = a.kill(ctx, job); status.State != wire.Succeeded || job.Cleanup == nil {
+			return nil, context.Cause(ctx)
+		}
+	}
+	result.JobStatus = status
+	err = a.fetchResults(context.WithoutCancel(ctx), result)
+	result.End = time.Now()
+	observe(ctx, result)
+	switch {
+	case status.Failure != nil:
+		return result, fmt.Errorf("%s: %w", job.Name, status.Failure)
+	case status.State != wire.Succeeded:
+		return result, fmt.Errorf("%s: the job was %s", job.Name, status.State)
+	case err != nil:
+		return result, fmt.Errorf("%s: %w", job.Name, err)
+	}
+	return result, nil
+}
+
+// Detach submits a job that goes on without its driver.
+func (a *App) Detach(ctx context.Context, job wire.Job) error {
+	if a.config.Job.Runner == configs.OnHadoop {
+		return errors.New("a job on Hadoop can't be detached, since this program commits its output")
+	}
+	if a.Embedded() {
+		return errors.New("a detached job needs a cluster that outlives this program: name one with --config or TANDEM_CONFIG")
+	}
+	job.Detached = true
+	_, err := a.submit(ctx, job)
+	return err
+}
+
+func (a *App) submit(ctx context.Context, job wire.Job) (wire.JobStatus, error) {
+	tasks := 0
+	for _, stage := range job.Stages {
+		tasks += len(stage.Tasks)
+	}
+	if tasks > wire.MaxTasks {
+		return wire.JobStatus{}, fmt.Errorf("the job has %d tasks, and the limit is %d: use larger splits or fewer reducers", tasks, wire.MaxTasks)
+	}
+	job, err := a.withFlags(ctx, job)
+	if err != nil {
+		return wire.JobStatus{}, err
+	}
+	status, err := wire.RunJob.Call(ctx, a.cluster, job)
+	return status, a.explainEnd(ctx, err)
+}
+
+func (a *App) await(ctx context.Context, job wire.Job, status wire.JobStatus, err error) (wire.JobStatus, error) {
+	for err == nil && status.State == wire.Running {
+		if status.Waiting != "" {
+			progress.Show(ctx, "%s: %s", job.Name, status.Waiting)
+		} else {
+			progress.Show(ctx, "%s: %d of %d tasks", job.Name, status.Done, status.Total)
+		}
+		status, err = wire.AwaitJob.Call(ctx, a.cluster, job.ID)
+		err = a.explainEnd(ctx, err)
+	}
+	return status, err
+}
+
+// kill returns how the job ended, if that can be learnt.
+func (a *App) kill(ctx context.Context, job wire.Job) wire.JobStatus {
+	ctx, cancel := context.WithTimeout(progress.Within(context.WithoutCancel(ctx), "stopping"), stopWithin)
+	defer cancel()
+	_, err := wire.KillJob.Call(ctx, a.cluster, job.ID)
+	status, _ := a.await(ctx, job, wire.JobStatus{State: wire.Running}, err)
+	return status
+}
+
+type observerKey struct{}
+
+// Observe returns a context in which each job that ends is also passed to see,
+// on the goroutine that ran it. It lets a harness measure through an engine.
+func Observe(ctx context.Context, see func(*Result)) context.Context {
+	return context.WithValue(ctx, observerKey{}, func(r *Result) {
+		observe(ctx, r)
+		see(r)
+	})
+}
+
+func observe(ctx context.Context, r *Result) {
+	if see, ok := ctx.Value(observerKey{}).(func(*Result)); ok {
+		see(r)
+	}
+}
