@@ -3,48 +3,48 @@ package compare
 import "slices"
 
 // The cached arms keep a graph as one block per partition, so that a round works
-// on dense arrays and sends a few long letters, not a record per edge.
+// on dense arrays and sends each partition one batch of messages, not a record per edge.
 
-// owner is the partition of a vertex.
-func owner(vertex int64, partitions int) int {
+// partitionOf returns the partition that owns a vertex.
+func partitionOf(vertex int64, partitions int) int {
 	const golden = 0x9e3779b97f4a7c15 // spreads ids that share a stride
 	return int((uint64(vertex) * golden >> 32) * uint64(partitions) >> 32)
 }
 
 type edge struct{ From, To int64 }
 
-// A parcel is what one batch of the input has for one partition.
-type parcel struct {
-	Edges   []edge  // whose source it owns
-	Lone    []int64 // its vertices that were listed with no edge
-	Targets []int64 // its vertices that are some edge's target,
-	Senders []int32 // and the partitions that own those edges
+// An edgeBatch is what one batch of the input has for one partition.
+type edgeBatch struct {
+	Edges    []edge  // the edges whose source the partition owns
+	Edgeless []int64 // the partition's vertices that were listed with no edge
+	Targets  []int64 // the partition's vertices that are some edge's target
+	Senders  []int32 // for each of Targets, the partition that owns the edge
 }
 
-// pack sorts a batch of links into a parcel for each partition.
-func (g Graph[State, Message]) pack(links [][]int64, partitions int) []parcel {
-	parcels := make([]parcel, partitions)
-	lone := func(vertex int64) {
-		p := &parcels[owner(vertex, partitions)]
-		p.Lone = append(p.Lone, vertex)
+// partitionEdges divides a batch of links into an edge batch for each partition.
+func (g Graph[State, Message]) partitionEdges(links [][]int64, partitions int) []edgeBatch {
+	batches := make([]edgeBatch, partitions)
+	edgeless := func(vertex int64) {
+		batch := &batches[partitionOf(vertex, partitions)]
+		batch.Edgeless = append(batch.Edgeless, vertex)
 	}
-	g.eachEdge(links, lone, func(from, to int64) {
-		sender := owner(from, partitions)
-		parcels[sender].Edges = append(parcels[sender].Edges, edge{from, to})
-		receiver := &parcels[owner(to, partitions)]
+	g.eachEdge(links, edgeless, func(from, to int64) {
+		sender := partitionOf(from, partitions)
+		batches[sender].Edges = append(batches[sender].Edges, edge{from, to})
+		receiver := &batches[partitionOf(to, partitions)]
 		receiver.Targets = append(receiver.Targets, to)
 		receiver.Senders = append(receiver.Senders, int32(sender))
 	})
-	return parcels
+	return batches
 }
 
 // A block is a partition's vertices and their out-edges.
 //
-// It sends each partition one message per vertex there that it has edges to, in
-// order of id. The receiver works out the same order, so no id ever travels.
+// A block sends one message to each vertex that it has edges to, in order of id. The
+// receiving block works out the same order, so no id ever travels.
 type block struct {
 	Index     int
-	Vertices  []int64 // rising; a vertex's place here is its local number
+	Vertices  []int64 // the ids in order; a vertex's index here is its local number
 	OutDegree []int32
 	Out       []outEdges // by receiving partition
 	Routes    [][]int32  // by sending partition: the local vertex that each message is for
@@ -56,7 +56,7 @@ type outEdges struct {
 	Ends    []int32 // where each target's sources end
 }
 
-// A numbering numbers ids as they come, and afterwards by rank.
+// A numbering gives vertex ids dense numbers, in the order in which it first sees them.
 type numbering struct {
 	numbers map[int64]int32
 	ids     []int64
@@ -75,7 +75,7 @@ func (n *numbering) number(id int64) int32 {
 	return number
 }
 
-// ranks sorts the ids, and returns the new place of each number.
+// ranks sorts the ids, and returns for each number the index that its id now has.
 func (n *numbering) ranks() []int32 {
 	slices.Sort(n.ids)
 	ranks := make([]int32, len(n.ids))
@@ -85,32 +85,32 @@ func (n *numbering) ranks() []int32 {
 	return ranks
 }
 
-// A blockBuilder makes a block from the parcels for its partition.
+// A blockBuilder makes a block from the edge batches for its partition.
 type blockBuilder struct {
-	own     numbering
-	targets []numbering  // by receiving partition
-	edges   [][][2]int32 // likewise: source and target, by number
-	wanted  [][]int32    // by sending partition, with repeats
+	own       numbering
+	targets   []numbering  // by receiving partition
+	edges     [][][2]int32 // by receiving partition: the numbers of each edge's source and target
+	receivers [][]int32    // by sending partition: the vertices that it has edges to, with repeats
 }
 
 func newBlockBuilder(partitions int) *blockBuilder {
 	return &blockBuilder{
-		targets: make([]numbering, partitions),
-		edges:   make([][][2]int32, partitions),
-		wanted:  make([][]int32, partitions),
+		targets:   make([]numbering, partitions),
+		edges:     make([][][2]int32, partitions),
+		receivers: make([][]int32, partitions),
 	}
 }
 
-func (b *blockBuilder) add(p parcel) {
-	for _, e := range p.Edges {
-		receiver := owner(e.To, len(b.targets))
+func (b *blockBuilder) add(batch edgeBatch) {
+	for _, e := range batch.Edges {
+		receiver := partitionOf(e.To, len(b.targets))
 		b.edges[receiver] = append(b.edges[receiver], [2]int32{b.own.number(e.From), b.targets[receiver].number(e.To)})
 	}
-	for _, vertex := range p.Lone {
+	for _, vertex := range batch.Edgeless {
 		b.own.number(vertex)
 	}
-	for i, target := range p.Targets {
-		b.wanted[p.Senders[i]] = append(b.wanted[p.Senders[i]], b.own.number(target))
+	for i, target := range batch.Targets {
+		b.receivers[batch.Senders[i]] = append(b.receivers[batch.Senders[i]], b.own.number(target))
 	}
 }
 
@@ -123,12 +123,12 @@ func (b *blockBuilder) build(index int) block {
 			built.OutDegree[source]++
 		}
 		built.Out = append(built.Out, out)
-		built.Routes = append(built.Routes, route(b.wanted[partition], local))
+		built.Routes = append(built.Routes, route(b.receivers[partition], local))
 	}
 	return built
 }
 
-// groupByTarget is a counting sort.
+// groupByTarget orders edges by target, with a counting sort.
 func groupByTarget(edges [][2]int32, sourceRanks, targetRanks []int32) outEdges {
 	out := outEdges{Sources: make([]int32, len(edges)), Ends: make([]int32, len(targetRanks))}
 	for _, e := range edges {
@@ -136,7 +136,7 @@ func groupByTarget(edges [][2]int32, sourceRanks, targetRanks []int32) outEdges 
 	}
 	var start int32
 	for target, count := range out.Ends {
-		out.Ends[target] = start // and its end, once its sources are in
+		out.Ends[target] = start // The next loop advances this to the target's end.
 		start += count
 	}
 	for _, e := range edges {
@@ -147,17 +147,17 @@ func groupByTarget(edges [][2]int32, sourceRanks, targetRanks []int32) outEdges 
 	return out
 }
 
-// route lists the wanted vertices once each, in order.
-func route(wanted, ranks []int32) []int32 {
+// route lists the local numbers of the receiving vertices once each, in order.
+func route(receivers, ranks []int32) []int32 {
 	marked := make([]bool, len(ranks))
-	for _, number := range wanted {
+	for _, number := range receivers {
 		marked[ranks[number]] = true
 	}
 	var vertices []int32
-	for vertex, isWanted := range marked {
-		if isWanted {
+	for vertex, receives := range marked {
+		if receives {
 			vertices = append(vertices, int32(vertex))
 		}
 	}
-	return slices.Clone(vertices) // without the spare capacity
+	return slices.Clone(vertices) // The clone has no spare capacity.
 }

@@ -60,9 +60,9 @@ func (j *Job[A]) Compare(ctx context.Context, app *tandem.App, argument A, optio
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", j.name, err)
 	}
-	b := newBench(app, options)
-	defer func() { err = errors.Join(err, b.close()) }()
-	r, err := b.open(ctx, job.paths())
+	c := newComparison(app, options)
+	defer func() { err = errors.Join(err, c.close()) }()
+	r, err := c.open(ctx, job.paths())
 	if err != nil {
 		return nil, err
 	}
@@ -70,15 +70,16 @@ func (j *Job[A]) Compare(ctx context.Context, app *tandem.App, argument A, optio
 	if r.Input.Layout, err = job.open(ctx, app.FS()); err != nil {
 		return nil, err
 	}
-	first, err := b.runAll(ctx, job, r)
+	first, err := c.runAll(ctx, job, r)
 	if err != nil {
 		return nil, err
 	}
-	if r.Agree = r.Disagreement == ""; !r.Agree {
+	r.Agree = r.Disagreement == ""
+	if !r.Agree {
 		return r, errors.New("the arms disagree: " + r.Disagreement)
 	}
 	if options.Output != "" {
-		if err := first.publish(b.output); err != nil {
+		if err := first.publish(c.output); err != nil {
 			return nil, fmt.Errorf("write %s: %w", options.Output, err)
 		}
 	}
@@ -87,14 +88,14 @@ func (j *Job[A]) Compare(ctx context.Context, app *tandem.App, argument A, optio
 
 // runAll fills in the report's arms, and returns the outcome of the first run.
 // Repeats take turns, so that a slow spell of the machine falls on all arms alike.
-func (b *bench) runAll(ctx context.Context, job shape, r *report.Report) (first outcome, err error) {
-	arms := b.options.arms()
+func (c *comparison) runAll(ctx context.Context, job shape, r *report.Report) (first outcome, err error) {
+	arms := c.options.arms()
 	runs := make([][]report.Arm, len(arms))
 	check := agreement{needed: len(arms)*r.Settings.Repeat > 1}
 	for repeat := range r.Settings.Repeat {
 		for turn := range arms {
-			i := (turn + repeat) % len(arms) // so that none always follows the same other
-			t := b.newTrial(arms[i], repeat)
+			i := (turn + repeat) % len(arms) // No arm always follows the same other arm.
+			t := c.newTrial(arms[i], repeat)
 			result, err := job.run(ctx, t)
 			if err = errors.Join(err, t.release(ctx)); err != nil {
 				return first, err
@@ -121,7 +122,7 @@ func (b *bench) runAll(ctx context.Context, job shape, r *report.Report) (first 
 	return first, nil
 }
 
-// An agreement holds each run's result against the first.
+// An agreement compares each run's result with the first run's.
 type agreement struct {
 	needed    bool
 	first     any

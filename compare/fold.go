@@ -76,7 +76,7 @@ func (j *foldJob[A, Row, Model, Sum]) open(ctx context.Context, fs *hdfsio.FS) (
 }
 
 func (j *foldJob[A, Row, Model, Sum]) run(ctx context.Context, t *trial) (outcome, error) {
-	pass, err := byEngine(t.arm.Name, j.onMapReduce, j.onCachedEngine, j.alone)(ctx, t)
+	pass, err := byEngine(t.arm.Name, j.onMapReduce, j.onCachedEngine, j.onSingleThread)(ctx, t)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -125,25 +125,25 @@ func (f Fold[Row, Model, Sum]) adder(scoring bool) func(Model, *Sum, []Row) {
 	return f.Add
 }
 
-// conclude ends a pass.
-func (f Fold[Row, Model, Sum]) conclude(model Model, total Sum, scoring bool) (_ fit[Model, Sum], err error) {
+// endPass updates the model from the total, unless the pass only scored it.
+func (f Fold[Row, Model, Sum]) endPass(model Model, total Sum, scoring bool) (_ fit[Model, Sum], err error) {
 	if !scoring {
 		model, err = f.Update(model, total)
 	}
 	return fit[Model, Sum]{model, total}, err
 }
 
-func (j *foldJob[A, Row, Model, Sum]) alone(_ context.Context, t *trial) (foldPass[Model, Sum], error) {
+func (j *foldJob[A, Row, Model, Sum]) onSingleThread(_ context.Context, t *trial) (foldPass[Model, Sum], error) {
 	rows := readOnce(j.Input)
 	return func(ctx context.Context, model Model, scoring bool) (next fit[Model, Sum], err error) {
-		err = t.alone(ctx, func(here *task.Context) error {
-			all, err := rows(here)
+		err = t.inDriver(ctx, func(attempt *task.Context) error {
+			all, err := rows(attempt)
 			if err != nil {
 				return err
 			}
 			total := j.zero(model)
 			j.adder(scoring)(model, &total, all)
-			next, err = j.conclude(model, total, scoring)
+			next, err = j.endPass(model, total, scoring)
 			return err
 		})
 		return next, err

@@ -45,6 +45,6 @@ func (j *foldJob[A, Row, Model, Sum]) onCachedEngine(ctx context.Context, t *tri
 			return fit[Model, Sum]{}, err
 		}
 		t.noteMisses(action)
-		return j.conclude(model, total, scoring)
+		return j.endPass(model, total, scoring)
 	}, err
 }

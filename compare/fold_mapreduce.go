@@ -17,7 +17,7 @@ type foldMapReduce[A, Model, Sum any] struct {
 }
 
 type foldRound[A any] struct {
-	Rows     stored[A]
+	Rows     mapReduceInput[A]
 	Previous string // the last round's output, or "" in round 1
 	Output   string
 	Scoring  bool
@@ -25,8 +25,8 @@ type foldRound[A any] struct {
 
 type foldResult[Model, Sum any] struct {
 	Fit fit[Model, Sum]
-	// Refused says that Update failed. The driver calls it again, for its own error.
-	Refused bool
+	// UpdateFailed says that Update failed. The driver then calls Update itself, to get the error.
+	UpdateFailed bool
 }
 
 func (d *foldDefinition[A, Row, Model, Sum]) defineMapReduce(name string) {
@@ -64,8 +64,8 @@ func (d *foldDefinition[A, Row, Model, Sum]) defineMapReduce(name string) {
 			for sum := range sums {
 				f.Merge(&total, sum)
 			}
-			next, refusal := f.conclude(model, total, r.Scoring)
-			emit(result{next, refusal != nil})
+			next, updateErr := f.endPass(model, total, r.Scoring)
+			emit(result{next, updateErr != nil})
 			return nil
 		}
 		return mapreduce.Reduce(sums.Reducers(1), update, formats.RecordsOut[result](r.Output)).With(extras...)
@@ -86,8 +86,8 @@ func (j *foldJob[A, Row, Model, Sum]) onMapReduce(ctx context.Context, t *trial)
 			return none, err
 		}
 		result, err := only(job.Output.Read(ctx, t.app))
-		if result.Refused {
-			return j.conclude(model, result.Fit.Total, scoring)
+		if result.UpdateFailed {
+			return j.endPass(model, result.Fit.Total, scoring)
 		}
 		return result.Fit, err
 	}, err

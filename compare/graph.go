@@ -114,14 +114,15 @@ type graphRun[State any] struct {
 	vertices func(ctx context.Context) ([]Vertex[State], error)
 }
 
-// A census is what every vertex is told of the whole graph.
-type census struct {
+// aggregates are sums over vertices, like Pregel's aggregators. Each vertex is told
+// those of the whole graph.
+type aggregates struct {
 	Vertices int64
 	Tally    float64
 }
 
-func (c *census) add(other census) {
-	c.Vertices, c.Tally = c.Vertices+other.Vertices, c.Tally+other.Tally
+func (a *aggregates) add(other aggregates) {
+	a.Vertices, a.Tally = a.Vertices+other.Vertices, a.Tally+other.Tally
 }
 
 func (j *graphJob[A, State, Message]) paths() []string {
@@ -142,7 +143,7 @@ func (j *graphJob[A, State, Message]) open(ctx context.Context, fs *hdfsio.FS) (
 }
 
 func (j *graphJob[A, State, Message]) run(ctx context.Context, t *trial) (outcome, error) {
-	run, err := byEngine(t.arm.Name, j.onMapReduce, j.onCachedEngine, j.alone)(ctx, t)
+	run, err := byEngine(t.arm.Name, j.onMapReduce, j.onCachedEngine, j.onSingleThread)(ctx, t)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -190,18 +191,18 @@ func (g Graph[State, Message]) tally(before, after State, outDegree int) float64
 	return g.Tally(before, after, outDegree)
 }
 
-// alone holds the whole graph as one block.
-func (j *graphJob[A, State, Message]) alone(_ context.Context, t *trial) (graphRun[State], error) {
+// onSingleThread holds the whole graph as one block.
+func (j *graphJob[A, State, Message]) onSingleThread(_ context.Context, t *trial) (graphRun[State], error) {
 	var whole block
 	var now blockState[State]
 	return graphRun[State]{
 		round: func(ctx context.Context, number int) (float64, error) {
-			err := t.alone(ctx, func(here *task.Context) error {
+			err := t.inDriver(ctx, func(attempt *task.Context) error {
 				if number == 1 {
 					builder := newBlockBuilder(1)
-					add := func(links [][]int64) { builder.add(j.pack(links, 1)[0]) }
+					add := func(links [][]int64) { builder.add(j.partitionEdges(links, 1)[0]) }
 					j.eachBatchOfMore(add)
-					if err := readAlone(here, j.links(), add); err != nil {
+					if err := readInDriver(attempt, j.links(), add); err != nil {
 						return err
 					}
 					whole = builder.build(0)
@@ -210,7 +211,7 @@ func (j *graphJob[A, State, Message]) alone(_ context.Context, t *trial) (graphR
 				now = j.apply(&whole, j.send(&whole, now))
 				return nil
 			})
-			return now.Census.Tally, err
+			return now.Aggregates.Tally, err
 		},
 		vertices: func(context.Context) ([]Vertex[State], error) { return now.vertices(&whole), nil },
 	}, nil

@@ -10,13 +10,13 @@ import (
 )
 
 // On the cached engine a graph is a dataset of blocks, which is what the arms
-// persist. A round shuffles letters between the blocks; the states are what
-// applying the last round's letters gives.
+// persist. A round shuffles message batches between the blocks; the states are what
+// applying the last round's messages gives.
 type graphCached[A, State, Message any] struct {
-	blocks  *cachedengine.Definition[graphBlocks[A], block]
-	letters *cachedengine.Definition[graphStep[A, State, Message], formats.Pair[int, letter[State, Message]]]
-	census  *cachedengine.ActionDefinition[graphStep[A, State, Message], []census]
-	states  *cachedengine.ActionDefinition[graphStep[A, State, Message], []Vertex[State]]
+	blocks     *cachedengine.Definition[graphBlocks[A], block]
+	messages   *cachedengine.Definition[graphStep[A, State, Message], formats.Pair[int, messageBatch[State, Message]]]
+	aggregates *cachedengine.ActionDefinition[graphStep[A, State, Message], []aggregates]
+	states     *cachedengine.ActionDefinition[graphStep[A, State, Message], []Vertex[State]]
 }
 
 type graphBlocks[A any] struct {
@@ -30,27 +30,28 @@ type graphStep[A, State, Message any] struct {
 	Argument   A
 	Partitions int
 	Blocks     cachedengine.Dataset[block]
-	// Letters has that round's, or nothing before round 1.
-	Letters []cachedengine.Dataset[formats.Pair[int, letter[State, Message]]]
+	// Messages holds that round's dataset, and is empty before round 1.
+	Messages []cachedengine.Dataset[formats.Pair[int, messageBatch[State, Message]]]
 }
 
-var addressee = cachedengine.DefinePartitioner("compare.addressee", func(partition, _ int) int { return partition })
+// byKey sends a pair to the partition whose number is its key.
+var byKey = cachedengine.DefinePartitioner("compare.byKey", func(partition, _ int) int { return partition })
 
 func (d *graphDefinition[A, State, Message]) defineCached(name string) {
 	type step = graphStep[A, State, Message]
-	type posted = formats.Pair[int, letter[State, Message]]
+	type pair = formats.Pair[int, messageBatch[State, Message]]
 	d.blocks = cachedengine.Define(name+" graph", d.buildBlocks)
-	d.letters = cachedengine.Define(name+" messages", func(s step) cachedengine.Data[posted] {
+	d.messages = cachedengine.Define(name+" messages", func(s step) cachedengine.Data[pair] {
 		g := d.define(s.Argument)
-		return cachedengine.PartitionBy(withStates(g, s, func(b *block, now blockState[State], emit func(posted)) {
-			for to, l := range g.send(b, now) {
-				emit(posted{Key: to, Value: l})
+		return cachedengine.PartitionBy(withStates(g, s, func(b *block, now blockState[State], emit func(pair)) {
+			for to, batch := range g.send(b, now) {
+				emit(pair{Key: to, Value: batch})
 			}
-		}), addressee, s.Partitions)
+		}), byKey, s.Partitions)
 	})
-	d.census = cachedengine.DefineAction(name, func(s step) cachedengine.Action[[]census] {
-		return cachedengine.Collect(withStates(d.define(s.Argument), s, func(_ *block, now blockState[State], emit func(census)) {
-			emit(now.Census)
+	d.aggregates = cachedengine.DefineAction(name, func(s step) cachedengine.Action[[]aggregates] {
+		return cachedengine.Collect(withStates(d.define(s.Argument), s, func(_ *block, now blockState[State], emit func(aggregates)) {
+			emit(now.Aggregates)
 		}))
 	})
 	d.states = cachedengine.DefineAction(name+" states", func(s step) cachedengine.Action[[]Vertex[State]] {
@@ -63,21 +64,21 @@ func (d *graphDefinition[A, State, Message]) defineCached(name string) {
 }
 
 func (d *graphDefinition[A, State, Message]) buildBlocks(a graphBlocks[A]) cachedengine.Data[block] {
-	type posted = formats.Pair[int, parcel]
+	type pair = formats.Pair[int, edgeBatch]
 	g := d.define(a.Argument)
-	parcels := cachedengine.MapBatches(a.Links, func(out []posted, links [][]int64) []posted {
-		for to, p := range g.pack(links, a.Partitions) {
-			if len(p.Edges)+len(p.Lone)+len(p.Targets) > 0 {
-				out = append(out, posted{Key: to, Value: p})
+	edges := cachedengine.MapBatches(a.Links, func(out []pair, links [][]int64) []pair {
+		for to, batch := range g.partitionEdges(links, a.Partitions) {
+			if len(batch.Edges)+len(batch.Edgeless)+len(batch.Targets) > 0 {
+				out = append(out, pair{Key: to, Value: batch})
 			}
 		}
 		return out
 	})
-	return cachedengine.MapPartitions(cachedengine.PartitionBy(parcels, addressee, a.Partitions),
-		func(index int, parcels iter.Seq[posted], emit func(block)) error {
+	return cachedengine.MapPartitions(cachedengine.PartitionBy(edges, byKey, a.Partitions),
+		func(index int, edges iter.Seq[pair], emit func(block)) error {
 			builder := newBlockBuilder(a.Partitions)
-			g.eachBatchOfMore(func(links [][]int64) { builder.add(g.pack(links, a.Partitions)[index]) })
-			for p := range parcels {
+			g.eachBatchOfMore(func(links [][]int64) { builder.add(g.partitionEdges(links, a.Partitions)[index]) })
+			for p := range edges {
 				builder.add(p.Value)
 			}
 			emit(builder.build(index))
@@ -87,17 +88,17 @@ func (d *graphDefinition[A, State, Message]) buildBlocks(a graphBlocks[A]) cache
 
 // withStates is what f emits for each block and its states.
 func withStates[A, State, Message, Out any](g Graph[State, Message], s graphStep[A, State, Message], f func(*block, blockState[State], func(Out))) cachedengine.Data[Out] {
-	type posted = formats.Pair[int, letter[State, Message]]
-	if len(s.Letters) == 0 {
+	type pair = formats.Pair[int, messageBatch[State, Message]]
+	if len(s.Messages) == 0 {
 		return cachedengine.FlatMap(s.Blocks, func(b block, emit func(Out)) { f(&b, g.start(&b), emit) })
 	}
-	return cachedengine.ZipPartitions(s.Blocks, s.Letters[0], func(_ int, blocks iter.Seq[block], post iter.Seq[posted], emit func(Out)) error {
+	return cachedengine.ZipPartitions(s.Blocks, s.Messages[0], func(_ int, blocks iter.Seq[block], received iter.Seq[pair], emit func(Out)) error {
 		for b := range blocks {
-			var letters []letter[State, Message]
-			for p := range post {
-				letters = append(letters, p.Value)
+			var batches []messageBatch[State, Message]
+			for p := range received {
+				batches = append(batches, p.Value)
 			}
-			f(&b, g.apply(&b, letters), emit)
+			f(&b, g.apply(&b, batches), emit)
 		}
 		return nil
 	})
@@ -126,10 +127,10 @@ func (j *graphJob[A, State, Message]) onCachedEngine(_ context.Context, t *trial
 					return 0, err
 				}
 			}
-			s.Letters = []cachedengine.Dataset[formats.Pair[int, letter[State, Message]]]{j.letters.New(t.app, s)}
-			parts, action, err := j.census.Run(ctx, t.app, s)
+			s.Messages = []cachedengine.Dataset[formats.Pair[int, messageBatch[State, Message]]]{j.messages.New(t.app, s)}
+			parts, action, err := j.aggregates.Run(ctx, t.app, s)
 			t.noteMisses(action)
-			var all census
+			var all aggregates
 			for _, part := range parts {
 				all.add(part)
 			}

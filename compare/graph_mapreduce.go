@@ -18,20 +18,20 @@ type graphMapReduce[A, State any] struct {
 }
 
 type graphRound[A any] struct {
-	Rows             stored[A]
+	Rows             mapReduceInput[A]
 	Previous, Output string
-	Census           census // of Previous
+	Aggregates       aggregates // of Previous
 }
 
-// A delivery is what a mapper sends a vertex: messages, its own node, or both.
-type delivery[State, Message any] struct {
+// A vertexValue is what a mapper emits for a vertex: messages, its own node, or both.
+type vertexValue[State, Message any] struct {
 	Message Message
 	Any     bool
 	Node    *node[State]
 }
 
-// censuses has one record from each reducer.
-var censuses = mapreduce.Named(formats.RecordsOut[census]("census"))
+// reducerAggregates has one record from each reducer.
+var reducerAggregates = mapreduce.Named(formats.RecordsOut[aggregates]("aggregates"))
 
 func readNodes[A, State any](r graphRound[A], dir string) formats.Input[node[State]] {
 	if r.Rows.Binary != "" {
@@ -52,7 +52,7 @@ func (d *graphDefinition[A, State, Message]) defineMapReduce(name string) {
 	d.round = mapreduce.Define(name, d.roundJob)
 }
 
-// A neighbour is the target of an edge. With none, it says only that a vertex exists.
+// A neighbour is the target of an edge. If Exists is false, it says only that its key is a vertex.
 type neighbour struct {
 	ID     int64
 	Exists bool
@@ -64,16 +64,18 @@ func (d *graphDefinition[A, State, Message]) buildJob(r graphRound[A]) mapreduce
 		// A small table of the targets last seen spares most of their repeats.
 		const remembered = 1 << 18
 		seen := make([]neighbour, remembered)
-		mention := func(vertex int64) {
-			if slot := &seen[owner(vertex, remembered)]; *slot != (neighbour{vertex, true}) {
+		emitVertex := func(vertex int64) {
+			slot := &seen[partitionOf(vertex, remembered)]
+			if *slot != (neighbour{vertex, true}) {
 				*slot = neighbour{vertex, true}
 				emit(vertex, neighbour{})
 			}
 		}
 		add := func(links [][]int64) {
-			g.eachEdge(links, mention, func(from, to int64) {
-				if emit(from, neighbour{to, true}); !g.Undirected {
-					mention(to)
+			g.eachEdge(links, emitVertex, func(from, to int64) {
+				emit(from, neighbour{to, true})
+				if !g.Undirected {
+					emitVertex(to)
 				}
 			})
 		}
@@ -86,7 +88,7 @@ func (d *graphDefinition[A, State, Message]) buildJob(r graphRound[A]) mapreduce
 		return nil
 	})
 	return mapreduce.ReducePartition(edges, func(t *mapreduce.Task, groups iter.Seq2[int64, iter.Seq[neighbour]], emit func(node[State])) error {
-		var here census
+		var sums aggregates
 		for id, neighbours := range groups {
 			n := node[State]{ID: id, State: g.Start(id)}
 			for next := range neighbours {
@@ -94,18 +96,18 @@ func (d *graphDefinition[A, State, Message]) buildJob(r graphRound[A]) mapreduce
 					n.Out = append(n.Out, next.ID)
 				}
 			}
-			here.add(census{1, g.tally(n.State, n.State, len(n.Out))})
+			sums.add(aggregates{1, g.tally(n.State, n.State, len(n.Out))})
 			emit(n)
 		}
-		censuses.Write(t, here)
+		reducerAggregates.Write(t, sums)
 		return nil
-	}, writeNodes[A, State](r)).With(censuses)
+	}, writeNodes[A, State](r)).With(reducerAggregates)
 }
 
 func (d *graphDefinition[A, State, Message]) roundJob(r graphRound[A]) mapreduce.Job[node[State]] {
-	type packet = delivery[State, Message]
+	type value = vertexValue[State, Message]
 	g := d.define(r.Rows.Argument)
-	combine := func(a, b packet) packet {
+	combine := func(a, b value) value {
 		if a.Any && b.Any {
 			a.Message = g.Combine(a.Message, b.Message)
 		} else if b.Any {
@@ -114,14 +116,15 @@ func (d *graphDefinition[A, State, Message]) roundJob(r graphRound[A]) mapreduce
 		a.Node = cmp.Or(a.Node, b.Node)
 		return a
 	}
-	packets := mapreduce.MapSplit(readNodes[A, State](r, r.Previous), func(_ *mapreduce.Task, batches iter.Seq[[]node[State]], emit func(int64, packet)) error {
+	pairs := mapreduce.MapSplit(readNodes[A, State](r, r.Previous), func(_ *mapreduce.Task, batches iter.Seq[[]node[State]], emit func(int64, value)) error {
 		out := outbox[Message]{combine: g.Combine, places: map[int64]int32{}, post: func(target int64, message Message) {
-			emit(target, packet{Message: message, Any: true})
+			emit(target, value{Message: message, Any: true})
 		}}
 		for nodes := range batches {
 			for i := range nodes {
 				n := &nodes[i]
-				if emit(n.ID, packet{Node: n}); len(n.Out) > 0 {
+				emit(n.ID, value{Node: n})
+				if len(n.Out) > 0 {
 					out.send(n.Out, g.Send(n.State, len(n.Out)))
 				}
 			}
@@ -129,21 +132,21 @@ func (d *graphDefinition[A, State, Message]) roundJob(r graphRound[A]) mapreduce
 		out.flush()
 		return nil
 	})
-	return mapreduce.ReducePartition(packets, func(t *mapreduce.Task, groups iter.Seq2[int64, iter.Seq[packet]], emit func(node[State])) error {
-		var here census
-		for _, packets := range groups {
-			var all packet
-			for p := range packets {
-				all = combine(all, p)
+	return mapreduce.ReducePartition(pairs, func(t *mapreduce.Task, groups iter.Seq2[int64, iter.Seq[value]], emit func(node[State])) error {
+		var sums aggregates
+		for _, values := range groups {
+			var all value
+			for v := range values {
+				all = combine(all, v)
 			}
 			n := *all.Node
-			n.State = g.Apply(n.State, Inbox[Message]{all.Message, all.Any, r.Census.Vertices, r.Census.Tally})
-			here.add(census{1, g.tally(all.Node.State, n.State, len(n.Out))})
+			n.State = g.Apply(n.State, Inbox[Message]{all.Message, all.Any, r.Aggregates.Vertices, r.Aggregates.Tally})
+			sums.add(aggregates{1, g.tally(all.Node.State, n.State, len(n.Out))})
 			emit(n)
 		}
-		censuses.Write(t, here)
+		reducerAggregates.Write(t, sums)
 		return nil
-	}, writeNodes[A, State](r)).With(censuses)
+	}, writeNodes[A, State](r)).With(reducerAggregates)
 }
 
 func (j *graphJob[A, State, Message]) onMapReduce(ctx context.Context, t *trial) (graphRun[State], error) {
@@ -157,10 +160,10 @@ func (j *graphJob[A, State, Message]) onMapReduce(ctx context.Context, t *trial)
 		if _, err := job.Run(ctx, t.app, r); err != nil {
 			return err
 		}
-		parts, err := censuses.In(r.Output).Read(ctx, t.app)
-		r.Census = census{}
+		parts, err := reducerAggregates.In(r.Output).Read(ctx, t.app)
+		r.Aggregates = aggregates{}
 		for _, part := range parts {
-			r.Census.add(part)
+			r.Aggregates.add(part)
 		}
 		t.discard(r.Previous)
 		return err
@@ -173,10 +176,10 @@ func (j *graphJob[A, State, Message]) onMapReduce(ctx context.Context, t *trial)
 				}
 			}
 			err := step(ctx, j.round, fmt.Sprint("round-", number))
-			return r.Census.Tally, err
+			return r.Aggregates.Tally, err
 		},
 		vertices: func(ctx context.Context) ([]Vertex[State], error) {
-			vertices := make([]Vertex[State], 0, r.Census.Vertices)
+			vertices := make([]Vertex[State], 0, r.Aggregates.Vertices)
 			for n, err := range readNodes[graphArgument[A], State](r, r.Output).All(ctx, t.app.FS()) {
 				if err != nil {
 					return nil, err

@@ -77,7 +77,7 @@ func (j *groupingJob[A, Row, K, V]) open(ctx context.Context, fs *hdfsio.FS) (*r
 func (j *groupingJob[A, Row, K, V]) rounds(t *trial) int { return cmp.Or(t.options.Rounds, 1) }
 
 func (j *groupingJob[A, Row, K, V]) run(ctx context.Context, t *trial) (outcome, error) {
-	pass, err := byEngine(t.arm.Name, j.onMapReduce, j.onCachedEngine, j.alone)(ctx, t)
+	pass, err := byEngine(t.arm.Name, j.onMapReduce, j.onCachedEngine, j.onSingleThread)(ctx, t)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -86,7 +86,7 @@ func (j *groupingJob[A, Row, K, V]) run(ctx context.Context, t *trial) (outcome,
 	err = t.rounds(ctx, j.rounds(t), func(ctx context.Context, number int) (_ bool, err error) {
 		t.discard(dir)
 		if t.publishes && number == j.rounds(t) {
-			dir = t.output.AttemptDir(resultAttempt) // so that publishing it copies nothing
+			dir = t.output.AttemptDir(resultAttempt) // Publishing it then copies nothing.
 		} else {
 			dir, err = t.path(fmt.Sprint("round-", number))
 		}
@@ -121,7 +121,8 @@ func (g Grouping[Row, K, V]) answer(ctx context.Context, fs *hdfsio.FS, dir stri
 	}
 	answer = g.Answer(totals, func(yield func(string) bool) {
 		for line, failure := range formats.Lines(dir).All(ctx, fs) {
-			if err = failure; err != nil || !yield(line) {
+			err = failure
+			if err != nil || !yield(line) {
 				return
 			}
 		}
@@ -129,7 +130,7 @@ func (g Grouping[Row, K, V]) answer(ctx context.Context, fs *hdfsio.FS, dir stri
 	return answer, err
 }
 
-// digest stands for all the lines in dir, and for their order if they have one.
+// digest is a checksum of the lines in dir, which depends on their order if they are Sorted.
 func (j *groupingJob[A, Row, K, V]) digest(ctx context.Context, fs *hdfsio.FS, dir string, totals Totals) (any, error) {
 	var checksum uint64
 	var lines int64
@@ -137,7 +138,8 @@ func (j *groupingJob[A, Row, K, V]) digest(ctx context.Context, fs *hdfsio.FS, d
 		if err != nil {
 			return nil, err
 		}
-		if lines++; j.Sorted {
+		lines++
+		if j.Sorted {
 			checksum *= 31
 		}
 		checksum += xxh3.HashString(line)

@@ -72,7 +72,7 @@ func (d *groupingDefinition[A, Row, K, V]) defineCached(name string) {
 func (j *groupingJob[A, Row, K, V]) onCachedEngine(ctx context.Context, t *trial) (groupingPass, error) {
 	rows := j.source.rows.New(t.app, j.argument)
 	var err error
-	if j.rounds(t) > 1 { // nobody would keep rows that are read once
+	if j.rounds(t) > 1 { // Rows that are read once aren't worth keeping.
 		_, err = persist(ctx, t, rows)
 	}
 	return func(ctx context.Context, dir string) (Totals, error) {

@@ -14,7 +14,7 @@ type groupingMapReduce[A any] struct {
 }
 
 type groupingRound[A any] struct {
-	Rows   stored[A]
+	Rows   mapReduceInput[A]
 	Output string
 }
 
@@ -54,7 +54,8 @@ func (g Grouping[Row, K, V]) reduce(_ *mapreduce.Task, groups iter.Seq2[K, iter.
 	}
 	for next, values := range groups {
 		key, first = next, true
-		if values(take); g.Combine != nil {
+		values(take)
+		if g.Combine != nil {
 			emit(g.Line(key, total))
 		}
 	}

@@ -11,44 +11,44 @@ import (
 	"example.com/tandem/internal/runtime/driver"
 )
 
-// onHadoop reports whether the application itself runs its jobs there.
-func (b *bench) onHadoop() bool { return b.driver.Config().Job.Runner == configs.OnHadoop }
+// onHadoop reports whether the application itself runs its jobs on Hadoop.
+func (c *comparison) onHadoop() bool { return c.driver.Config().Job.Runner == configs.OnHadoop }
 
 // connectHadoop readies the hadoop arm, if it is wanted. That is the mapreduce arm on
 // an application whose runner is Hadoop.
-func (b *bench) connectHadoop(ctx context.Context) (err error) {
-	arms := b.options.arms()
-	if b.onHadoop() {
-		b.hadoop, b.options.Arms = b.app, nil
+func (c *comparison) connectHadoop(ctx context.Context) (err error) {
+	arms := c.options.arms()
+	if c.onHadoop() {
+		c.hadoop, c.options.Arms = c.app, nil
 		for _, arm := range arms {
 			switch arm {
 			case report.MapReduce:
-				arm = report.Hadoop // which is what it measures
+				arm = report.Hadoop // The report names what was measured.
 			case report.Hadoop, report.SingleThread:
 			default:
 				return fmt.Errorf("the arm %s can't run on Hadoop: leave job.runner at tandem, and add the arm hadoop", arm)
 			}
-			b.options.Arms = append(b.options.Arms, arm)
+			c.options.Arms = append(c.options.Arms, arm)
 		}
 	} else if slices.Contains(arms, report.Hadoop) {
-		config := b.driver.Config()
+		config := c.driver.Config()
 		config.Job.Runner = configs.OnHadoop
-		if b.hadoop, err = tandem.Connect(ctx, config); err != nil {
+		if c.hadoop, err = tandem.Connect(ctx, config); err != nil {
 			return err
 		}
 	} else {
 		return nil
 	}
-	paths := []string{b.options.Output, b.options.WorkDir}
-	for _, file := range b.input {
+	paths := []string{c.options.Output, c.options.WorkDir}
+	for _, file := range c.input {
 		paths = append(paths, file.Path)
 	}
-	return driver.Of(b.hadoop).Reaches(slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
+	return driver.Of(c.hadoop).Reaches(slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
 }
 
-func (b *bench) closeHadoop() error {
-	if b.hadoop == nil || b.hadoop == b.app {
+func (c *comparison) closeHadoop() error {
+	if c.hadoop == nil || c.hadoop == c.app {
 		return nil
 	}
-	return b.hadoop.Close()
+	return c.hadoop.Close()
 }

@@ -6,7 +6,8 @@ import (
 	"example.com/tandem/formats"
 )
 
-// links is Links, less the rows that can't be edges, which would lose neighbours if they were read as such.
+// links returns Links. Unless its rows are adjacency lists, a row too long for an edge
+// is an error, since reading it as one would lose neighbours.
 func (g Graph[State, Message]) links() formats.Input[[]int64] {
 	if g.Adjacency {
 		return g.Links
@@ -21,10 +22,10 @@ func (g Graph[State, Message]) links() formats.Input[[]int64] {
 }
 
 // eachEdge visits the edges of some rows of Links, and the vertices listed with none.
-func (g Graph[State, Message]) eachEdge(links [][]int64, lone func(vertex int64), visit func(from, to int64)) {
+func (g Graph[State, Message]) eachEdge(links [][]int64, edgeless func(vertex int64), visit func(from, to int64)) {
 	for _, link := range links {
 		if len(link) == 1 {
-			lone(link[0])
+			edgeless(link[0])
 		}
 		if !g.Adjacency && len(link) > 2 {
 			link = link[:2]
@@ -39,14 +40,15 @@ func (g Graph[State, Message]) eachEdge(links [][]int64, lone func(vertex int64)
 	}
 }
 
-// eachBatchOfMore lends visit the rows of MoreLinks.
+// eachBatchOfMore passes visit the rows of MoreLinks, in a slice that it reuses.
 func (g Graph[State, Message]) eachBatchOfMore(visit func(links [][]int64)) {
 	if g.MoreLinks == nil {
 		return
 	}
 	batch := make([][]int64, 0, 4096)
 	for link := range g.MoreLinks {
-		if batch = append(batch, link); len(batch) == cap(batch) {
+		batch = append(batch, link)
+		if len(batch) == cap(batch) {
 			visit(batch)
 			batch = batch[:0]
 		}

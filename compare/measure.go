@@ -13,10 +13,17 @@ import (
 
 // A span is one attempt, placed on the clock of its round.
 type span struct {
-	wire.Outcome
-	stage      string
-	start, end time.Duration
-	wasted     bool
+	meter          meter.Record
+	stage, tracker string
+	task           int
+	start, end     time.Duration
+	wasted         bool // another attempt's output was used, or none
+}
+
+// newSpan places a meter's record on the clock of a round that began at origin.
+func newSpan(record meter.Record, stage, tracker string, origin time.Time) span {
+	start := record.Start.Sub(origin)
+	return span{meter: record, stage: stage, tracker: tracker, start: start, end: start + record.Elapsed}
 }
 
 // spansOf places a job's attempts on the clock of a round that began at origin.
@@ -28,10 +35,11 @@ func spansOf(job *driver.Result, origin time.Time) []span {
 	var spans []span
 	for i, outcome := range slices.Concat(job.Winners, job.Losers) {
 		if outcome.Meter.Start.IsZero() {
-			continue // it went with its tracker, unmeasured
+			continue // The attempt was lost with its tracker, and has no measurements.
 		}
-		start := outcome.Meter.Start.Sub(origin)
-		spans = append(spans, span{outcome, stages[outcome.Attempt.Stage], start, start + outcome.Meter.Elapsed, i >= len(job.Winners)})
+		s := newSpan(outcome.Meter, stages[outcome.Attempt.Stage], outcome.Tracker, origin)
+		s.task, s.wasted = outcome.Attempt.Task, i >= len(job.Winners)
+		spans = append(spans, s)
 	}
 	correctClocks(spans, job.Start.Sub(origin), job.End.Sub(origin))
 	return spans
@@ -42,12 +50,12 @@ func spansOf(job *driver.Result, origin time.Time) []span {
 func correctClocks(spans []span, jobStart, jobEnd time.Duration) {
 	early, late := map[string]time.Duration{}, map[string]time.Duration{}
 	for _, s := range spans {
-		early[s.Tracker] = max(early[s.Tracker], jobStart-s.start)
-		late[s.Tracker] = max(late[s.Tracker], s.end-jobEnd)
+		early[s.tracker] = max(early[s.tracker], jobStart-s.start)
+		late[s.tracker] = max(late[s.tracker], s.end-jobEnd)
 	}
 	for i := range spans {
 		s := &spans[i]
-		shift := cmp.Or(early[s.Tracker], -late[s.Tracker])
+		shift := cmp.Or(early[s.tracker], -late[s.tracker])
 		s.start, s.end = s.start+shift, s.end+shift
 	}
 }
@@ -59,11 +67,11 @@ func measure(spans []span, wall time.Duration, slots int) (report.Round, meter.C
 	counters := meter.Counters{}
 	tasks := 0
 	for _, s := range spans {
-		for phase, spent := range s.Meter.Phases {
+		for phase, spent := range s.meter.Phases {
 			phases[phase] += spent
 		}
 		if !s.wasted {
-			counters.Add(s.Meter.Counters)
+			counters.Add(s.meter.Counters)
 			tasks++
 		}
 	}
@@ -103,8 +111,8 @@ func idle(spans []span, wall time.Duration, slots int) time.Duration {
 	}
 	changes := []change{{wall, 0}}
 	for _, s := range spans {
-		if s.Meter.Phases == (meter.Phases{}) {
-			continue // its executor was lost, and the slot's time with it
+		if s.meter.Phases == (meter.Phases{}) {
+			continue // The attempt's executor was lost, so its time counts as idle.
 		}
 		changes = append(changes, change{min(max(s.start, 0), wall), +1}, change{min(max(s.end, 0), wall), -1})
 	}

@@ -23,54 +23,55 @@ type pageCache struct {
 	// miniDFS serves the input from this machine. Its blocks can be evicted, and
 	// it is its process that reads them from the device.
 	miniDFS []minidfs.Instance
-	// foreign says that some input is on an HDFS whose disks can't be seen.
-	foreign bool
+	// remoteHDFS says that some input is on an HDFS whose disks can't be seen.
+	remoteHDFS bool
 }
 
-func (b *bench) choosePageCache(ctx context.Context) error {
+func (c *comparison) choosePageCache(ctx context.Context) error {
 	var obstacle error
-	if !b.oneMachine() {
+	if !c.oneMachine() {
 		obstacle = errors.New("some task trackers are on other machines")
 	}
 	seen := map[string]bool{}
-	for _, file := range b.input {
+	for _, file := range c.input {
 		root := hdfsRoot(file.Path)
 		if root == "" {
 			obstacle = cmp.Or(obstacle, machine.CanEvict(file.Path))
 		} else if !seen[root] {
-			obstacle = cmp.Or(b.cache.findMiniDFS(root), obstacle)
+			obstacle = cmp.Or(c.cache.findMiniDFS(root), obstacle)
 		}
 		seen[root] = true
 	}
-	switch asked := b.options.PageCache; {
+	asked := c.options.PageCache
+	switch {
 	case asked == Cold && obstacle != nil:
 		return fmt.Errorf("the page cache can't be made cold: %w", obstacle)
 	case asked != Warm && obstacle == nil:
-		b.cache.state = Cold
+		c.cache.state = Cold
 		return nil
 	}
-	b.cache.state = Warm
-	if len(b.options.arms()) == 1 && b.options.Repeat <= 1 || !b.oneMachine() {
-		return nil // no other run would have an advantage, or this machine can't give it
+	c.cache.state = Warm
+	if len(c.options.arms()) == 1 && c.options.Repeat <= 1 || !c.oneMachine() {
+		return nil // No later run would gain from the first, or the caches are on other machines.
 	}
-	return b.warm(ctx)
+	return c.warm(ctx)
 }
 
-func (c *pageCache) findMiniDFS(root string) error {
+func (p *pageCache) findMiniDFS(root string) error {
 	instance, found := minidfs.Find(root)
 	if !found {
-		c.foreign = true
+		p.remoteHDFS = true
 		return fmt.Errorf("%s isn't a MiniDFS of this user on this machine", root)
 	}
-	c.miniDFS = append(c.miniDFS, instance)
+	p.miniDFS = append(p.miniDFS, instance)
 	return machine.CanEvict(instance.BlockDir)
 }
 
 // warm reads the input, so that the first arm doesn't fill the cache for the rest.
-func (b *bench) warm(ctx context.Context) error {
+func (c *comparison) warm(ctx context.Context) error {
 	defer progress.Clear(ctx)
-	for _, file := range b.input {
-		r, err := b.app.FS().Open(file.Path, 0)
+	for _, file := range c.input {
+		r, err := c.app.FS().Open(file.Path, 0)
 		if err != nil {
 			return err
 		}
@@ -79,7 +80,8 @@ func (b *bench) warm(ctx context.Context) error {
 			_, err = io.CopyN(io.Discard, r, 64<<20)
 			err = cmp.Or(context.Cause(ctx), err)
 		}
-		if _ = r.Close(); !errors.Is(err, io.EOF) {
+		_ = r.Close()
+		if !errors.Is(err, io.EOF) {
 			return err
 		}
 	}
@@ -88,15 +90,15 @@ func (b *bench) warm(ctx context.Context) error {
 
 // evict drops from the page cache all that the next round might read: the input,
 // the work folder, and the partitions on an embedded tracker's disk.
-func (b *bench) evict() error {
-	if b.cache.state != Cold {
+func (c *comparison) evict() error {
+	if c.cache.state != Cold {
 		return nil
 	}
-	paths := []string{b.workDir, b.driver.ScratchDir()}
-	for _, file := range b.input {
+	paths := []string{c.workDir, c.driver.ScratchDir()}
+	for _, file := range c.input {
 		paths = append(paths, file.Path)
 	}
-	for _, instance := range b.cache.miniDFS {
+	for _, instance := range c.cache.miniDFS {
 		paths = append(paths, instance.BlockDir)
 	}
 	for _, root := range slices.DeleteFunc(paths, func(path string) bool { return path == "" || hdfsRoot(path) != "" }) {
@@ -105,7 +107,7 @@ func (b *bench) evict() error {
 				err = machine.Evict(path)
 			}
 			if errors.Is(err, fs.ErrNotExist) {
-				return nil // scratch files are being removed meanwhile
+				return nil // Scratch files are being removed meanwhile.
 			}
 			return err
 		}
@@ -118,20 +120,20 @@ func (b *bench) evict() error {
 
 // watchDevice returns a function that tells, from a round's counters, what storage
 // has delivered for it since now; or nil, if that can't be known.
-func (c *pageCache) watchDevice() func(meter.Counters) *int64 {
-	before, known := c.miniDFSBytes()
+func (p *pageCache) watchDevice() func(meter.Counters) *int64 {
+	before, known := p.miniDFSBytes()
 	return func(counters meter.Counters) *int64 {
-		after, stillKnown := c.miniDFSBytes()
+		after, stillKnown := p.miniDFSBytes()
 		byTasks, counted := counters[meter.DeviceBytesRead]
-		if c.foreign || !known || !stillKnown || !counted {
+		if p.remoteHDFS || !known || !stillKnown || !counted {
 			return nil
 		}
 		return new(byTasks + after - before)
 	}
 }
 
-func (c *pageCache) miniDFSBytes() (total int64, known bool) {
-	for _, instance := range c.miniDFS {
+func (p *pageCache) miniDFSBytes() (total int64, known bool) {
+	for _, instance := range p.miniDFS {
 		n, err := machine.DeviceBytesRead(instance.Pid)
 		if err != nil {
 			return 0, false

@@ -39,7 +39,8 @@ func persist[T any](ctx context.Context, t *trial, dataset cachedengine.Dataset[
 	return true, err
 }
 
-// countHeld leaves out the program's other datasets.
+// countHeld adds up the bytes of the datasets that the trial has cached, leaving out
+// those that the program held before.
 func (t *trial) countHeld(before, after wire.Holdings) {
 	for _, held := range after.Partitions {
 		if !slices.ContainsFunc(before.Partitions, func(h wire.Holding) bool { return h.Dataset == held.Dataset }) {
@@ -54,7 +55,8 @@ func (t *trial) noteMisses(action cachedengine.Report) {
 	const most = 5
 	for _, usage := range action.Datasets {
 		missed := usage.Recomputed > 0 || usage.Level != cachedengine.DiskOnly && usage.FromDisk+usage.Overflowed > 0
-		if note := usage.String(); missed && len(t.arm.Notes) < most && !slices.Contains(t.arm.Notes, note) {
+		note := usage.String()
+		if missed && len(t.arm.Notes) < most && !slices.Contains(t.arm.Notes, note) {
 			t.arm.Notes = append(t.arm.Notes, note)
 		}
 	}

@@ -14,12 +14,12 @@ import (
 // so that the arms differ in the same way whatever the job.
 type source[A, Row any] struct {
 	input    func(A) formats.Input[Row]
-	toBinary *mapreduce.Definition[stored[A], Row]
+	toBinary *mapreduce.Definition[mapReduceInput[A], Row]
 	rows     *cachedengine.Definition[A, Row]
 }
 
-// stored is a job's argument, and where MapReduce finds its rows.
-type stored[A any] struct {
+// A mapReduceInput is a job's argument, and where MapReduce finds its rows.
+type mapReduceInput[A any] struct {
 	Argument A
 	Binary   string // a folder of record files, or "" for the job's own input
 }
@@ -36,14 +36,14 @@ func defineSource[A, Row any](name string, input func(A) formats.Input[Row]) *so
 	return &source[A, Row]{
 		input: input,
 		rows:  cachedengine.Define(name+" rows", func(argument A) cachedengine.Data[Row] { return cachedengine.Read(input(argument)) }),
-		toBinary: mapreduce.Define(name+" (to binary)", func(s stored[A]) mapreduce.Job[Row] {
+		toBinary: mapreduce.Define(name+" (to binary)", func(s mapReduceInput[A]) mapreduce.Job[Row] {
 			return mapreduce.MapSplitOnly(input(s.Argument), copyRows, formats.RecordsOut[Row](s.Binary))
 		}),
 	}
 }
 
 // store prepares a MapReduce arm's rows.
-func (s *source[A, Row]) store(ctx context.Context, t *trial, argument A) (rows stored[A], err error) {
+func (s *source[A, Row]) store(ctx context.Context, t *trial, argument A) (rows mapReduceInput[A], err error) {
 	rows.Argument = argument
 	if t.arm.Name != report.MapReduceBinary {
 		return rows, nil
@@ -58,7 +58,7 @@ func (s *source[A, Row]) store(ctx context.Context, t *trial, argument A) (rows 
 }
 
 // read is the input of a MapReduce arm's mappers.
-func (s *source[A, Row]) read(rows stored[A]) formats.Input[Row] {
+func (s *source[A, Row]) read(rows mapReduceInput[A]) formats.Input[Row] {
 	if rows.Binary != "" {
 		return formats.Records[Row](rows.Binary)
 	}
@@ -66,12 +66,12 @@ func (s *source[A, Row]) read(rows stored[A]) formats.Input[Row] {
 }
 
 // byEngine picks the function that runs an arm.
-func byEngine[F any](arm string, onMapReduce, onCachedEngine, alone F) F {
+func byEngine[F any](arm string, onMapReduce, onCachedEngine, onSingleThread F) F {
 	switch arm {
 	case report.MapReduce, report.MapReduceBinary, report.Hadoop:
 		return onMapReduce
 	case report.SingleThread:
-		return alone
+		return onSingleThread
 	}
 	return onCachedEngine
 }

@@ -13,32 +13,33 @@ import (
 
 // A trial is one run of one arm. Its clock runs only within prepare, rounds and finish.
 type trial struct {
-	*bench
+	*comparison
 	app    *tandem.App // runs its jobs
 	arm    report.Arm
 	label  string
-	folder string // its own, in the work folder
+	folder string // the trial's own, in the work folder
 	// publishes says that its result is the one for Options.Output.
 	publishes bool
-	jobs      []*driver.Result // of the present round
-	discarded []string         // folders that the present round has finished with
+	start     time.Time // of the present round
+	spans     []span    // the present round's attempts
+	discarded []string  // folders that the present round has finished with
 	// release frees what it has persisted.
 	release func(context.Context) error
 }
 
-func (b *bench) newTrial(arm string, repeat int) *trial {
-	t := &trial{bench: b, app: b.app, arm: report.Arm{Name: arm, Slots: b.slots}, label: arm, folder: arm}
+func (c *comparison) newTrial(arm string, repeat int) *trial {
+	t := &trial{comparison: c, app: c.app, arm: report.Arm{Name: arm, Slots: c.slots}, label: arm, folder: arm}
 	t.release = func(context.Context) error { return nil }
-	t.publishes = b.options.Output != "" && repeat == 0 && arm == b.options.arms()[0]
-	if b.options.Repeat > 1 {
-		t.label = fmt.Sprintf("%s (run %d of %d)", arm, repeat+1, b.options.Repeat)
+	t.publishes = c.options.Output != "" && repeat == 0 && arm == c.options.arms()[0]
+	if c.options.Repeat > 1 {
+		t.label = fmt.Sprintf("%s (run %d of %d)", arm, repeat+1, c.options.Repeat)
 		t.folder = fmt.Sprintf("%s-%d", arm, repeat+1)
 	}
 	if arm == report.SingleThread {
 		t.arm.Slots = 1
 	}
 	if arm == report.Hadoop {
-		t.app, t.arm.Slots = b.hadoop, b.driver.Config().Hadoop.Slots
+		t.app, t.arm.Slots = c.hadoop, c.driver.Config().Hadoop.Slots
 	}
 	return t
 }
@@ -87,42 +88,39 @@ func (t *trial) timed(ctx context.Context, label string, number int, work func(c
 	if err := t.evict(); err != nil {
 		return report.Round{}, err
 	}
-	ctx = driver.Observe(progress.Within(ctx, t.label+", "+label), func(job *driver.Result) { t.jobs = append(t.jobs, job) })
-	t.jobs = nil
+	ctx = driver.Observe(progress.Within(ctx, t.label+", "+label), func(job *driver.Result) {
+		t.spans = append(t.spans, spansOf(job, t.start)...)
+	})
 	deviceBytes := t.cache.watchDevice()
 
-	start := time.Now()
+	t.start, t.spans = time.Now(), nil
 	err := work(ctx)
-	wall := time.Since(start)
+	wall := time.Since(t.start)
 	if err != nil {
 		return report.Round{}, err
 	}
 
-	var spans []span
-	for _, job := range t.jobs {
-		spans = append(spans, spansOf(job, start)...)
-	}
-	round, counters := measure(spans, wall, t.arm.Slots)
+	round, counters := measure(t.spans, wall, t.arm.Slots)
 	round.Round, round.DeviceBytesRead = number, deviceBytes(counters)
 	if t.arm.Name == report.Hadoop {
-		round.Phases = report.Phases{} // its sort, its shuffle and its slots are out of sight
+		round.Phases = report.Phases{} // Hadoop's sort, shuffle and slots can't be measured from here.
 	} else {
-		t.addToTimeline(number, spans)
+		t.addToTimeline(number)
 	}
 	t.arm.TotalSeconds += round.Seconds
 	return round, t.removeDiscarded()
 }
 
-func (t *trial) addToTimeline(round int, spans []span) {
-	for _, s := range spans[:min(len(spans), report.MaxTimeline-len(t.arm.Timeline))] {
+func (t *trial) addToTimeline(round int) {
+	for _, s := range t.spans[:min(len(t.spans), report.MaxTimeline-len(t.arm.Timeline))] {
 		t.arm.Timeline = append(t.arm.Timeline, report.Attempt{
 			Round:   round,
 			Stage:   s.stage,
-			Task:    s.Attempt.Task,
-			Tracker: s.Tracker,
+			Task:    s.task,
+			Tracker: s.tracker,
 			Start:   t.arm.TotalSeconds + s.start.Seconds(),
 			Seconds: (s.end - s.start).Seconds(),
-			Phases:  perSlot(s.Meter.Phases, 1),
+			Phases:  perSlot(s.meter.Phases, 1),
 			Wasted:  s.wasted,
 		})
 	}

@@ -25,46 +25,46 @@ func hdfsRoot(path string) string {
 }
 
 // oneMachine reports whether every tracker shares the driver's disks and page cache.
-func (b *bench) oneMachine() bool {
-	return !slices.ContainsFunc(b.trackers, func(t wire.Tracker) bool {
+func (c *comparison) oneMachine() bool {
+	return !slices.ContainsFunc(c.trackers, func(t wire.Tracker) bool {
 		address, err := url.Parse(t.URL)
 		return err != nil || address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback()
 	})
 }
 
 // makeWorkDir makes the folder for what passes between rounds, once.
-func (b *bench) makeWorkDir() error {
-	if b.workDir != "" {
+func (c *comparison) makeWorkDir() error {
+	if c.workDir != "" {
 		return nil
 	}
-	dir, err := b.chooseWorkDir()
+	dir, err := c.chooseWorkDir()
 	if err == nil {
 		// It may hold a copy of the input, which not everyone may read.
-		err = b.app.FS().MkdirPrivate(dir)
+		err = c.app.FS().MkdirPrivate(dir)
 	}
 	if err != nil {
 		return fmt.Errorf("make a work folder (--work-dir chooses its place): %w", err)
 	}
-	b.workDir = dir
+	c.workDir = dir
 	return nil
 }
 
-func (b *bench) chooseWorkDir() (dir string, err error) {
-	name := "_" + b.name // hidden from a job that reads the folder above it
-	switch input := b.input[0].Path; {
-	case b.options.WorkDir != "":
-		dir = hdfsio.Join(b.options.WorkDir, name)
+func (c *comparison) chooseWorkDir() (dir string, err error) {
+	name := "_" + c.name // hidden from a job that reads the folder above it
+	switch input := c.input[0].Path; {
+	case c.options.WorkDir != "":
+		dir = hdfsio.Join(c.options.WorkDir, name)
 	case hdfsRoot(input) != "":
 		dir = hdfsio.Join(hdfsRoot(input)+"/tmp", name)
-	case b.oneMachine():
-		if b.scratch, err = scratch.New(b.driver.Config().TaskTracker.Dir); err != nil {
+	case c.oneMachine():
+		if c.scratch, err = scratch.New(c.driver.Config().TaskTracker.Dir); err != nil {
 			return "", err
 		}
-		dir = hdfsio.Join(b.scratch.Path, name)
+		dir = hdfsio.Join(c.scratch.Path, name)
 	default:
 		dir = hdfsio.Join(hdfsio.Dir(input), name)
 	}
-	return b.app.FS().Resolve(dir)
+	return c.app.FS().Resolve(dir)
 }
 
 // path names a folder for a job of this trial to write.

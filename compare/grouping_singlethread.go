@@ -12,17 +12,17 @@ import (
 	"example.com/tandem/internal/data/task"
 )
 
-func (j *groupingJob[A, Row, K, V]) alone(_ context.Context, t *trial) (groupingPass, error) {
+func (j *groupingJob[A, Row, K, V]) onSingleThread(_ context.Context, t *trial) (groupingPass, error) {
 	rows := readOnce(j.Input)
 	return func(ctx context.Context, dir string) (totals Totals, err error) {
-		err = t.alone(ctx, func(here *task.Context) error {
-			all, err := rows(here)
+		err = t.inDriver(ctx, func(attempt *task.Context) error {
+			all, err := rows(attempt)
 			if err != nil {
 				return err
 			}
-			pairs, emitted := j.group(here, all)
-			if here.Err() != nil {
-				return context.Cause(here)
+			pairs, emitted := j.group(attempt, all)
+			if attempt.Err() != nil {
+				return context.Cause(attempt)
 			}
 			totals = Totals{Rows: int64(len(all)), Pairs: emitted, Lines: int64(len(pairs))}
 			if j.Sorted {
@@ -30,16 +30,17 @@ func (j *groupingJob[A, Row, K, V]) alone(_ context.Context, t *trial) (grouping
 					return err
 				}
 			}
-			return j.writeAlone(here, dir, pairs)
+			return j.writeInDriver(attempt, dir, pairs)
 		})
 		return totals, err
 	}, nil
 }
 
-func (g Grouping[Row, K, V]) group(here *task.Context, rows []Row) (pairs []formats.Pair[K, V], emitted int64) {
+func (g Grouping[Row, K, V]) group(attempt *task.Context, rows []Row) (pairs []formats.Pair[K, V], emitted int64) {
 	places := map[K]int{}
 	add := func(key K, value V) {
-		if emitted++; g.Combine != nil {
+		emitted++
+		if g.Combine != nil {
 			if place, seen := places[key]; seen {
 				pairs[place].Value = g.Combine(pairs[place].Value, value)
 				return
@@ -48,7 +49,7 @@ func (g Grouping[Row, K, V]) group(here *task.Context, rows []Row) (pairs []form
 		}
 		pairs = append(pairs, formats.Pair[K, V]{Key: key, Value: value})
 	}
-	guard := here.Guard("emit")
+	guard := attempt.Guard("emit")
 	emit := func(key K, value V) {
 		if guard.Enter() {
 			add(key, value)
@@ -83,12 +84,12 @@ func sortByKey[K, V any](pairs []formats.Pair[K, V]) ([]formats.Pair[K, V], erro
 	return sorted, nil
 }
 
-func (g Grouping[Row, K, V]) writeAlone(here *task.Context, dir string, pairs []formats.Pair[K, V]) error {
-	claim, err := here.FS.Claim(dir, "single-thread")
+func (g Grouping[Row, K, V]) writeInDriver(attempt *task.Context, dir string, pairs []formats.Pair[K, V]) error {
+	claim, err := attempt.FS.Claim(dir, "single-thread")
 	if err != nil {
 		return err
 	}
-	w, err := records.NewWriter(here, records.TextOut[string](dir), claim, "part-r-00000")
+	w, err := records.NewWriter(attempt, records.TextOut[string](dir), claim, "part-r-00000")
 	if err != nil {
 		return err
 	}
@@ -106,5 +107,5 @@ func (g Grouping[Row, K, V]) writeAlone(here *task.Context, dir string, pairs []
 	if err := w.Close(); err != nil {
 		return err
 	}
-	return claim.Commit(here.FS, []string{here.Attempt.String()}, records.Manifest(here.Files))
+	return claim.Commit(attempt.FS, []string{attempt.Attempt.String()}, records.Manifest(attempt.Files))
 }

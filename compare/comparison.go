@@ -1,0 +1,151 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"example.com/tandem"
+	"example.com/tandem/compare/report"
+	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/base/machine"
+	"example.com/tandem/internal/base/scratch"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
+)
+
+// A comparison holds what its arms share.
+type comparison struct {
+	app     *tandem.App
+	driver  *driver.App
+	hadoop  *tandem.App // runs the hadoop arm
+	options Options
+	name    string // unique to this comparison
+
+	input    []hdfsio.File
+	trackers []wire.Tracker
+	slots    int
+	cache    pageCache
+	output   hdfsio.Output // claimed, if Options.Output is set
+	workDir  string        // made when first needed
+	scratch  *scratch.Dir  // holds workDir, if that is on this machine and not kept
+}
+
+func newComparison(app *tandem.App, options Options) *comparison {
+	return &comparison{app: app, driver: driver.Of(app), options: options, name: "tandem-compare-" + strings.ToLower(rand.Text()[:12])}
+}
+
+// open checks the input, the output and the cluster before any arm runs, and begins the report.
+func (c *comparison) open(ctx context.Context, paths []string) (r *report.Report, err error) {
+	if len(paths) == 0 {
+		return nil, errors.New("the job has no input")
+	}
+	c.input, err = c.app.FS().WithContext(ctx).Expand(paths...)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.input) == 0 {
+		return nil, fmt.Errorf("%s has no files, but for any whose names start with _ or a dot", strings.Join(paths, ", "))
+	}
+	if err := c.connectHadoop(ctx); err != nil {
+		return nil, err
+	}
+	if c.options.Output != "" {
+		if c.output, err = c.app.FS().Claim(c.options.Output, c.name); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.startExecutors(ctx); err != nil {
+		return nil, err
+	}
+	if err := c.choosePageCache(ctx); err != nil {
+		return nil, err
+	}
+	return c.describe(paths), nil
+}
+
+func init() {
+	task.Register(startKind, func(*task.Context) ([]byte, error) { return nil, nil })
+}
+
+const startKind = "compare.start"
+
+// startExecutors runs an empty task in each slot, to keep the executors' start out of
+// the first arm's first round.
+func (c *comparison) startExecutors(ctx context.Context) error {
+	slots, err := c.driver.Slots(ctx)
+	if err != nil {
+		return err
+	}
+	job := c.driver.NewJob("start executors")
+	job.Stages = []wire.Stage{{ID: c.driver.NewStage(), Name: "start", Kind: startKind, Tasks: make([]wire.Task, slots)}}
+	if !c.onHadoop() { // Hadoop starts a new process for each task.
+		if _, err := c.driver.Run(ctx, job); err != nil {
+			return err
+		}
+	}
+	c.trackers, err = c.driver.Trackers(ctx) // Some may have joined while the job waited.
+	for _, tracker := range c.trackers {
+		c.slots += tracker.Slots
+	}
+	c.slots = max(c.slots, 1)
+	return err
+}
+
+func (c *comparison) describe(paths []string) *report.Report {
+	config := c.driver.Config().Job
+	memory := int64(config.ExecutorMemory)
+	for _, tracker := range c.trackers {
+		memory = min(cmp.Or(memory, tracker.Memory), tracker.Memory)
+	}
+	build, _ := debug.ReadBuildInfo()
+	r := &report.Report{
+		Schema:  report.Schema,
+		Started: time.Now().Truncate(time.Second),
+		Input:   report.Input{Paths: paths, Files: len(c.input)},
+		Settings: report.Settings{
+			Repeat:                max(c.options.Repeat, 1),
+			PageCache:             c.cache.state,
+			EmulatedDiskBandwidth: int64(config.DiskBandwidth),
+			SplitSize:             int64(config.SplitSize),
+			Reducers:              config.Reducers,
+			Embedded:              c.driver.Embedded(),
+			Trackers:              len(c.trackers),
+			Slots:                 c.slots,
+			ExecutorMemory:        memory,
+		},
+		Machine: report.Machine{
+			Processor: machine.Processor(),
+			Cores:     runtime.NumCPU(),
+			Memory:    machine.Memory(),
+			System:    machine.System(),
+			Go:        runtime.Version(),
+			Tandem:    build.Main.Version,
+		},
+	}
+	for _, file := range c.input {
+		r.Input.Bytes += file.Size
+	}
+	return r
+}
+
+// close removes what the comparison made, but for a committed output.
+func (c *comparison) close() error {
+	failures := []error{c.closeHadoop()}
+	if c.output.Dir != "" {
+		failures = append(failures, c.output.Abort(c.app.FS()))
+	}
+	if c.scratch != nil {
+		failures = append(failures, c.scratch.Remove())
+	} else if c.workDir != "" && !c.options.Keep {
+		failures = append(failures, c.app.FS().RemoveAll(c.workDir))
+	}
+	return errors.Join(failures...)
+}
