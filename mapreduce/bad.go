@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/engine/mapred"
 )
 
 // A BadRecord is what is saved of a record that a job skipped.
@@ -20,7 +22,7 @@ type BadRecord struct {
 	Error string `json:"error"`
 }
 
-var badOutput = Named(formats.JSONLinesOut[BadRecord]("bad-records"))
+var badOutput = Named(formats.JSONLinesOut[BadRecord](strings.TrimPrefix(mapred.BadRecordsFolder, "_")))
 
 // SkipBadRecords lets the job pass over up to budget records in all. A record is
 // bad if it can't be parsed, or if a mapper given to [Map] or [MapOnly] fails or
@@ -124,24 +126,24 @@ func holdPairs[K, V any](t *Task, emit func(K, V)) (func(K, V), func(keep bool))
 
 // checkBudget is a task that runs just before the commit. A map knows only its own
 // bad records, so this adds up what the winners have saved.
-func checkBudget(t *Task) ([]byte, error) {
+func (j *job) checkBudget(t *mapred.Task) error {
 	var count int64
 	var last BadRecord
-	for _, winner := range t.attempt.Inputs[t.spec.Maps] {
-		saved := formats.JSONLines[BadRecord](hdfsio.Join(t.spec.Claim.AttemptDir(winner.Attempt.String()), badOutput.folder))
-		for record, err := range saved.All(t.attempt, t.attempt.FS) {
+	for _, winner := range t.Inputs[t.MapStage] {
+		saved := formats.JSONLines[BadRecord](hdfsio.Join(t.Claim.AttemptDir(winner.Attempt.String()), badOutput.folder))
+		for record, err := range saved.All(t, t.FS) {
 			if errors.Is(err, fs.ErrNotExist) {
 				break
 			} else if err != nil {
-				return nil, err
+				return err
 			}
 			count, last = count+1, record
 		}
-		t.attempt.Meter.Tick()
+		t.Meter.Tick()
 	}
-	if count > t.job.badBudget {
-		return nil, task.Permanent(fmt.Errorf("%d records are bad, and the budget is %d; the last is %s, line %d: %s",
-			count, t.job.badBudget, last.File, last.Line, last.Error))
+	if count > j.badBudget {
+		return task.Permanent(fmt.Errorf("%d records are bad, and the budget is %d; the last is %s, line %d: %s",
+			count, j.badBudget, last.File, last.Line, last.Error))
 	}
-	return nil, nil
+	return nil
 }

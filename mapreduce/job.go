@@ -3,14 +3,12 @@ package mapreduce
 import (
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"runtime"
 	"slices"
 
-	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/internal/runtime/define"
 )
 
@@ -29,7 +27,7 @@ func (j Job[Out]) With(extras ...Extra) Job[Out] {
 // A job is a Job without its types. The user's functions are behind its function
 // fields, which only tasks call.
 type job struct {
-	inputs []input
+	inputs []mapred.Input
 	dir    string // of the output, as the user gave it
 
 	// runMap maps splits of inputs[i], into map output or, with no reducer, a part file.
@@ -42,49 +40,56 @@ type job struct {
 	reducers  int // 0 leaves the number to the driver
 	badBudget int64
 
-	sideFiles  []string
-	sideInputs []input
-	named      []namedOutput
+	sideFiles      []string
+	sideInputs     []mapred.Input
+	sideInputNames []string // the format and paths of each
+	named          []namedOutput
 
-	// Only Raw sets these.
-	name         string
-	tune         func(configs.Job) configs.Job
-	fileSettings map[string]string
-	packSideFile func(files *hdfsio.FS, i int) (io.ReadCloser, error)
-	hadoopGlobs  bool // in its input paths
-	mapsWrite    bool // files of the output, though there are reducers
-
-	outline define.Outline
-	err     error // any mistake in the description
+	signature define.Outline
+	err       error // any mistake in the description
 }
 
-// describe adds to the outline, which copies of a job must not share.
+// describe adds to the signature, which copies of a job must not share.
 func (j *job) describe(format string, args ...any) {
-	j.outline = slices.Clip(j.outline)
-	j.outline.Addf(format, args...)
+	j.signature = slices.Clip(j.signature)
+	j.signature.Addf(format, args...)
 }
 
 func (j *job) refuse(errs ...error) { j.err = errors.Join(j.err, errors.Join(errs...)) }
 
-func (j *job) check() error {
+// lower returns the job as the engine runs it.
+func (j job) lower() mapred.Job {
 	if j.runMap == nil {
-		return errors.New("its definition returns a zero Job: make one with Reduce or MapOnly")
+		return mapred.Job{Err: errors.New("its definition returns a zero Job: make one with Reduce or MapOnly")}
 	}
-	return j.err
-}
-
-// An input is a formats.Input without its type.
-type input struct {
-	name  string // the format and the paths
-	paths []string
-	plan  func(*hdfsio.FS, hdfsio.SplitOptions) ([]records.Split, error)
-	err   error
-}
-
-func inputOf[T any](in records.Input[T]) input {
-	return input{in.String(), in.Paths(), func(files *hdfsio.FS, options hdfsio.SplitOptions) ([]records.Split, error) {
-		return records.Plan(files, in, options)
-	}, in.Err()}
+	core := mapred.Job{
+		Inputs: j.inputs, Output: j.dir, Reducers: j.reducers, SideInputs: j.sideInputs,
+		MapsWriteFiles: len(j.named) > 0, Signature: j.signature, Err: j.err,
+	}
+	for _, path := range j.sideFiles {
+		core.SideFiles = append(core.SideFiles, mapred.SideFile{Path: path})
+	}
+	core.Map = func(attempt *mapred.Task, input int, splits []records.Split) error {
+		return j.runTask(attempt, "m", func(t *Task) error { return j.runMap(t, input, splits) })
+	}
+	if j.runReduce != nil {
+		core.Reduce = func(attempt *mapred.Task) error { return j.runTask(attempt, "r", j.runReduce) }
+	}
+	if j.sampleKeys != nil {
+		core.SampleKeys = func(attempt *mapred.Task, input int, splits []records.Split, limit int64, see func([]byte)) (partial bool, err error) {
+			err = j.runTask(attempt, "m", func(t *Task) error {
+				t.sampleLimit = limit
+				err := j.sampleKeys(t, input, splits, see)
+				partial = t.partialSample
+				return err
+			})
+			return partial, err
+		}
+	}
+	if j.badBudget > 0 {
+		core.CountBadRecords = j.checkBudget
+	}
+	return core
 }
 
 // nameOf names a function, the same in every process of one program.

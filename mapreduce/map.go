@@ -7,6 +7,7 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/engine/mapred"
 )
 
 // Map calls mapper for each record of the input. An error or a panic fails the
@@ -45,24 +46,27 @@ func mapOnly[Out any](from source[func(Out)], output records.Output[Out]) Job[Ou
 
 // A source is an input with its mapper, which emits through an Emit.
 type source[Emit any] struct {
-	input
+	input  mapred.Input
+	format string // with the paths
 	mapper string // its name
 	run    func(t *Task, splits []records.Split, emit Emit) error
+	err    error
 }
 
 // newSource makes a source of body, which is or calls the user's mapper.
 func newSource[In, Emit any](from formats.Input[In], mapper any, body func(*Task, iter.Seq[[]In], Emit) error) source[Emit] {
 	in := records.Input[In](from)
-	s := source[Emit]{inputOf(in), nameOf(mapper), func(t *Task, splits []records.Split, emit Emit) error {
-		return t.locate(body(t, batches(t, in, splits), emit))
-	}}
-	s.err = errors.Join(s.err, needed("mapper", mapper))
-	return s
+	return source[Emit]{
+		input: mapred.InputOf(in), format: in.String(), mapper: nameOf(mapper), err: errors.Join(in.Err(), needed("mapper", mapper)),
+		run: func(t *Task, splits []records.Split, emit Emit) error {
+			return t.locate(body(t, batches(t, in, splits), emit))
+		},
+	}
 }
 
 func (s source[Emit]) addTo(j *job) {
 	j.inputs = append(j.inputs, s.input)
-	j.describe("read %s", s.name)
+	j.describe("read %s", s.format)
 	j.describe("map with %s", s.mapper)
 	j.refuse(s.err)
 }
@@ -77,7 +81,7 @@ func batches[In any](t *Task, in records.Input[In], splits []records.Split) iter
 	started := false
 	return func(yield func([]In) bool) {
 		if started {
-			t.misuse("a mapper can range over its batches only once")
+			t.attempt.Misuse("a mapper can range over its batches only once")
 			return
 		}
 		started = true
@@ -85,14 +89,14 @@ func batches[In any](t *Task, in records.Input[In], splits []records.Split) iter
 		for _, split := range splits {
 			start := *count
 			var where func() string
-			err := records.Read(t.attempt, in, split, t.onBad(), func(batch []In, at *records.Origin) error {
+			err := records.Read(t.attempt.Context, in, split, t.onBad(), func(batch []In, at *records.Origin) error {
 				*count += int64(len(batch))
 				t.origin, t.file, where = at, at.Path(), t.attempt.Where
 				if !yield(batch) {
 					return errStopped
 				}
-				if t.origin = nil; t.sampling > 0 && *count-start >= t.sampling {
-					t.cutShort = true
+				if t.origin = nil; t.sampleLimit > 0 && *count-start >= t.sampleLimit {
+					t.partialSample = true
 					return errSampled
 				}
 				return context.Cause(t.attempt)

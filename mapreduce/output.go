@@ -48,11 +48,11 @@ func (n NamedOutput[T]) open(t *Task) *partFile[T] {
 			return file
 		}
 	}
-	if t.sampling > 0 || t.attempt.Err() != nil {
+	if t.sampleLimit > 0 || t.attempt.Err() != nil {
 		return nil
 	}
 	if !slices.ContainsFunc(t.job.named, func(o namedOutput) bool { return o.folder == n.folder && o.format == n.output.Format() }) {
-		t.misuse(fmt.Sprintf("the output %q isn't declared: pass it to the job's With", n.output.Dir()))
+		t.attempt.Misuse(fmt.Sprintf("the output %q isn't declared: pass it to the job's With", n.output.Dir()))
 		return nil
 	}
 	file, _ := createPart(t, n.output, n.folder) // a failure has doomed the attempt
@@ -117,7 +117,7 @@ type partFile[T any] struct {
 }
 
 func createPart[T any](t *Task, output records.Output[T], folder string) (*partFile[T], error) {
-	writer, err := records.NewWriter(t.attempt, output, t.spec.Claim, path.Join(folder, t.part))
+	writer, err := records.NewWriter(t.attempt.Context, output, t.attempt.Claim, path.Join(folder, t.part))
 	if err != nil {
 		return nil, err
 	}

@@ -5,11 +5,9 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/base/meter"
-	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
-	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/engine/mapred"
 )
 
 // A Result is a job that has succeeded.
@@ -35,7 +33,7 @@ const (
 	ReduceInputGroups   = shuffle.ReduceInputGroups
 	ReduceInputRecords  = shuffle.ReduceInputRecords
 	ReduceOutputRecords = "REDUCE_OUTPUT_RECORDS"
-	BadRecords          = "BAD_RECORDS"
+	BadRecords          = mapred.BadRecordsCounter
 )
 
 // A Folder is the output of a job that writes T records. As part of another job's
@@ -53,38 +51,4 @@ func (f Folder[T]) Read(ctx context.Context, app *tandem.App) ([]T, error) {
 		return nil
 	})
 	return all, err
-}
-
-// totals is what a job of any kind has counted.
-type totals struct{ counters, attempts map[string]int64 }
-
-func total(r *driver.Result) totals {
-	counters := r.Counters()
-	delete(counters, meter.DeviceBytesRead) // it tells of the machines, not of the job
-	tasks := map[wire.StageID]string{}
-	for _, stage := range r.Job.Stages {
-		tasks[stage.ID] = map[string]string{mapKind: "MAPS", reduceKind: "REDUCES"}[stage.Kind]
-	}
-	attempts := map[string]int64{}
-	count := func(prefix string, attempt wire.AttemptID) {
-		if kind := tasks[attempt.Stage]; kind != "" {
-			attempts[prefix+kind]++
-		}
-	}
-	for _, winner := range r.Winners {
-		count("TOTAL_LAUNCHED_", winner.Attempt)
-	}
-	for _, loser := range r.Losers {
-		count("TOTAL_LAUNCHED_", loser.Attempt)
-		switch {
-		case loser.Failure != nil && loser.Failure.Kind == wire.Retryable:
-			count("NUM_FAILED_", loser.Attempt)
-		case loser.Failure != nil && loser.Failure.Kind == wire.InputLost:
-			attempts["FAILED_SHUFFLE"]++
-			fallthrough
-		default:
-			count("NUM_KILLED_", loser.Attempt)
-		}
-	}
-	return totals{counters, attempts}
 }

@@ -17,7 +17,7 @@ func writePairs[K, V any](t *Task, r route[K, V], produce func(emit func(K, V)) 
 	}
 	spec := shuffleSpec[K, V](t)
 	spec.Combine, spec.Partition = r.combine, partitioner(t, r.partition, r.totalOrder)
-	out, err := shuffle.NewWriter(t.attempt, spec)
+	out, err := shuffle.NewWriter(t.attempt.Context, spec)
 	if err != nil {
 		return err
 	}
@@ -36,16 +36,16 @@ func readPairs[K, V any](t *Task, r route[K, V], consume func(iter.Seq2[K, iter.
 }
 
 func shuffleSpec[K, V any](t *Task) shuffle.Spec[K, V] {
-	return shuffle.Spec[K, V]{Partitions: t.spec.Reducers, Sorted: true, Compress: t.spec.Compress}
+	return shuffle.Spec[K, V]{Partitions: t.attempt.Reducers, Sorted: true, Compress: t.attempt.Compress}
 }
 
 // partitioner returns nil for partitioning by hash.
 func partitioner[K any](t *Task, own func(K, int) int, totalOrder bool) func(key K, encoded []byte) int {
 	switch {
 	case own != nil:
-		return func(key K, _ []byte) int { return own(key, t.spec.Reducers) }
-	case len(t.spec.Cuts) > 0:
-		return shuffle.ByRange[K](t.spec.Cuts)
+		return func(key K, _ []byte) int { return own(key, t.attempt.Reducers) }
+	case len(t.attempt.Cuts) > 0:
+		return shuffle.ByRange[K](t.attempt.Cuts)
 	case totalOrder: // the sample had no key
 		return func(K, []byte) int { return 0 }
 	}
@@ -54,7 +54,7 @@ func partitioner[K any](t *Task, own func(K, int) int, totalOrder bool) func(key
 
 // readGroups is readPairs for a shuffle whose keys, of type S, stand for the user's.
 func readGroups[S, K, V any](t *Task, spec shuffle.Spec[S, V], keyOf func(S) K, consume func(iter.Seq2[K, iter.Seq[V]]) error) error {
-	in, err := shuffle.Open(t.attempt, t.spec.Maps, t.Index(), spec)
+	in, err := shuffle.Open(t.attempt.Context, t.attempt.MapStage, t.Index(), spec)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func readGroups[S, K, V any](t *Task, spec shuffle.Spec[S, V], keyOf func(S) K, 
 	values := func(yield func(V) bool) {
 		if ranged {
 			// A second pass would see nothing, and give a wrong answer in silence.
-			t.misuse("a reducer can range over a key's values only once: keep those that it needs again")
+			t.attempt.Misuse("a reducer can range over a key's values only once: keep those that it needs again")
 			return
 		}
 		ranged = true
@@ -78,7 +78,7 @@ func readGroups[S, K, V any](t *Task, spec shuffle.Spec[S, V], keyOf func(S) K, 
 	}
 	err = consume(func(yield func(K, iter.Seq[V]) bool) {
 		if started {
-			t.misuse("a reducer can range over its groups only once")
+			t.attempt.Misuse("a reducer can range over its groups only once")
 			return
 		}
 		for started = true; in.NextGroup(); inGroup = false {
@@ -109,7 +109,7 @@ func writeRanked[K, V any](t *Task, partition func(K, []byte) int, rank func([]b
 		}
 		return partition(decode(key), bytesOf(key.Key))
 	}
-	out, err := shuffle.NewWriter(t.attempt, spec)
+	out, err := shuffle.NewWriter(t.attempt.Context, spec)
 	if err != nil {
 		return err
 	}

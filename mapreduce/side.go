@@ -8,6 +8,7 @@ import (
 	"example.com/tandem/formats"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/engine/mapred"
 )
 
 // An Extra is a [SideFile], a [SideInput] or a [NamedOutput]. A job declares those
@@ -22,10 +23,10 @@ type SideFile string
 func (f SideFile) Path(t *Task) string {
 	i := slices.Index(t.job.sideFiles, string(f))
 	if i < 0 {
-		t.misuse(fmt.Sprintf("the side file %s isn't declared: pass it to the job's With", string(f)))
+		t.attempt.Misuse(fmt.Sprintf("the side file %s isn't declared: pass it to the job's With", string(f)))
 		return ""
 	}
-	return t.attempt.Blob(t.spec.SideFiles[i])
+	return t.attempt.Blob(t.attempt.SideFiles[i])
 }
 
 func (f SideFile) declare(j *job) {
@@ -47,9 +48,9 @@ const sideBytes = "SIDE_BYTES_READ"
 // does the attempt.
 func (s SideInput[T]) Read(t *Task) ([]T, error) {
 	name := s.input.String()
-	i := slices.IndexFunc(t.job.sideInputs, func(in input) bool { return in.name == name })
+	i := slices.Index(t.job.sideInputNames, name)
 	if i < 0 {
-		t.misuse(fmt.Sprintf("the side input %s isn't declared: pass it to the job's With", name))
+		t.attempt.Misuse(fmt.Sprintf("the side input %s isn't declared: pass it to the job's With", name))
 		return nil, context.Cause(t.attempt)
 	}
 	// The reader's own counters stay those of the job's input.
@@ -61,8 +62,8 @@ func (s SideInput[T]) Read(t *Task) ([]T, error) {
 	}(*bytes, *parsed)
 
 	var all []T
-	for _, split := range t.spec.SideInputs[i] {
-		err := records.Read(t.attempt, s.input, split, nil, func(batch []T, _ *records.Origin) error {
+	for _, split := range t.attempt.SideInputs[i] {
+		err := records.Read(t.attempt.Context, s.input, split, nil, func(batch []T, _ *records.Origin) error {
 			all = append(all, batch...)
 			return nil
 		})
@@ -74,7 +75,8 @@ func (s SideInput[T]) Read(t *Task) ([]T, error) {
 }
 
 func (s SideInput[T]) declare(j *job) {
-	j.sideInputs = append(slices.Clip(j.sideInputs), inputOf(s.input))
+	j.sideInputs = append(slices.Clip(j.sideInputs), mapred.InputOf(s.input))
+	j.sideInputNames = append(slices.Clip(j.sideInputNames), s.input.String())
 	j.describe("also read %v", s.input)
 	j.refuse(s.input.Err())
 }

@@ -2,20 +2,18 @@ package mapreduce
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/engine/mapred"
 )
 
 // A Task is one attempt at a map or reduce task, as the user's functions see it.
 // What they print goes to the attempt's log.
 type Task struct {
-	attempt *task.Context
+	attempt *mapred.Task
 	job     *job
-	spec    *stageSpec
 	part    string // the name of its output files, such as part-r-00003
 
 	// Where a mapper is. origin is nil between batches.
@@ -23,14 +21,37 @@ type Task struct {
 	origin *records.Origin
 	record int
 
-	// sampling is how many records of each split to read, if this only samples keys.
-	sampling int64
-	cutShort bool // that has left some of a split unread
+	// sampleLimit is how many records of each split to read, if this only samples keys.
+	sampleLimit   int64
+	partialSample bool // the limit has left some of a split unread
 
-	counters map[string]*int64
-	files    []openFile
+	files []openFile
 
 	counting, writing task.CallGuard // for Count, and for extra outputs
+}
+
+// runTask calls body with a Task, and then closes its files. side is "m" for a map and
+// "r" for a reduce. It returns the attempt's first failure.
+func (j *job) runTask(attempt *mapred.Task, side string, body func(*Task) error) (err error) {
+	t := &Task{
+		attempt: attempt, job: j, part: fmt.Sprintf("part-%s-%05d", side, attempt.Attempt.Task),
+		counting: attempt.Guard("Count"), writing: attempt.Guard("an extra output's Write"),
+	}
+	defer func() {
+		if value := recover(); value != nil {
+			err = t.locate(task.Panicked(value))
+		}
+		if err != nil {
+			_ = attempt.Fail(err) // so that the files are dropped, not completed
+		}
+		t.counting.Close()
+		t.writing.Close()
+		for _, open := range t.files {
+			_ = open.file.close() // a failure dooms the attempt
+		}
+		err = context.Cause(attempt)
+	}()
+	return body(t)
 }
 
 // Index numbers the task among the job's maps, or its reduces, from 0.
@@ -40,7 +61,7 @@ func (t *Task) Index() int { return t.attempt.Attempt.Task }
 func (t *Task) Attempt() string { return t.attempt.Attempt.String() }
 
 // Context is done when the attempt has been killed or has failed.
-func (t *Task) Context() context.Context { return t.attempt }
+func (t *Task) Context() context.Context { return t.attempt.Context }
 
 // InputFile returns the path of the file that a mapper's current record is from.
 func (t *Task) InputFile() string { return t.file }
@@ -49,40 +70,11 @@ func (t *Task) InputFile() string { return t.file }
 // that it isn't hung. Any goroutine may call it.
 func (t *Task) SetStatus(status string) { t.attempt.SetStatus(status) }
 
-// Counters pass through the job tracker's log, so they are kept few.
-const (
-	maxCounters    = 1000
-	maxCounterName = 200
-)
-
 // Count adds n to a counter of [Result.Counters]. A task may have 1,000 counters.
 func (t *Task) Count(name string, n int64) {
 	if t.counting.Enter() {
-		t.count(name, n)
+		t.attempt.Count(name, n)
 		t.counting.Leave()
-	}
-}
-
-func (t *Task) count(name string, n int64) {
-	cell := t.counters[name]
-	if cell == nil {
-		if len(t.counters) == maxCounters || len(name) > maxCounterName {
-			t.misuse(fmt.Sprintf("counter %.50q: a task may have %d counters, with names of up to %d bytes; emit such data instead",
-				name, maxCounters, maxCounterName))
-			return
-		}
-		name = strings.Clone(name) // it may be part of a whole batch's text
-		cell = t.attempt.Meter.Counter(name)
-		t.counters[name] = cell
-	}
-	*cell += n
-	t.attempt.Meter.Tick()
-}
-
-// misuse fails the job for a mistake in the user's code.
-func (t *Task) misuse(message string) {
-	if t.attempt.Err() == nil {
-		_ = t.attempt.Fail(task.Permanent(t.attempt.Locate(errors.New(message))))
 	}
 }
 

@@ -11,20 +11,20 @@ import (
 
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/codec"
-	"example.com/tandem/internal/runtime/rawjob"
+	"example.com/tandem/internal/engine/mapred"
 )
 
 // An attempt is the surroundings in which one task's scripts run.
 type attempt struct {
 	*spec
-	t     rawjob.Task
+	t     *mapred.Task
 	dir   string // their working folder
 	env   []string
 	where string // for errors
 }
 
 // newAttempt prepares a map ("m") of a span, or a reduce ("r").
-func (s *spec) newAttempt(t rawjob.Task, kind string, span *hdfsio.Span) (*attempt, error) {
+func (s *spec) newAttempt(t *mapred.Task, kind string, span *hdfsio.Span) (*attempt, error) {
 	scratch, err := t.Scratch()
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 
 // split keeps each file apart, since a script may ask which it is reading. If the job
 // says how to split, it does so by the rule of Hadoop's FileInputFormat.
-func (s *spec) split(files *hdfsio.FS, input records.Input[string], options hdfsio.SplitOptions) ([]hdfsio.Split, error) {
+func (s *spec) split(files *hdfsio.FS, options hdfsio.SplitOptions) ([]hdfsio.Split, error) {
 	options.OneFileEach = true
 	if s.Maps != unset || s.MinSplit != unset {
 		found, err := files.Expand(s.Inputs...)
@@ -30,7 +30,7 @@ func (s *spec) split(files *hdfsio.FS, input records.Input[string], options hdfs
 		}
 		options.Size = max(int64(s.MinSplit), min(total/maps, block), 1)
 	}
-	splits, err := records.Plan(files, input, options)
+	splits, err := records.Plan(files, records.Lines(s.Inputs), options)
 	// Hadoop numbers its maps, and so their part files, from the largest split down.
 	slices.SortStableFunc(splits, func(a, b hdfsio.Split) int { return int(b.Spans[0].Length - a.Spans[0].Length) })
 	return splits, err

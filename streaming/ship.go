@@ -18,13 +18,13 @@ import (
 // packedRoot is the name of a file or a folder within the tar that it travels in.
 const packedRoot = "content"
 
-// pack returns what is sent of Files[i]: an archive as it is, and anything else as a tar.
-func (s *spec) pack(files *hdfsio.FS, i int) (io.ReadCloser, error) {
-	file, err := files.Stat(s.Files[i].Path)
+// pack returns what is sent of the file: an archive as it is, and anything else as a tar.
+func (s shipped) pack(files *hdfsio.FS) (io.ReadCloser, error) {
+	file, err := files.Stat(s.Path)
 	if err != nil {
 		return nil, err
 	}
-	if s.Files[i].Archive != "" {
+	if s.Archive != "" {
 		return files.Open(file.Path, 0)
 	}
 	r, w := io.Pipe()

@@ -13,10 +13,8 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
-	"example.com/tandem/internal/data/records"
-	"example.com/tandem/internal/runtime/rawjob"
+	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/mapreduce"
 )
 
@@ -79,24 +77,23 @@ func ExitStatus(err error) int {
 	return 5
 }
 
-var definition = mapreduce.Define("streaming job", func(s spec) mapreduce.Job[string] {
-	input := records.Lines(s.Inputs)
-	job := rawjob.Job{
-		Name: s.Name, Input: input, Output: s.Output, FileSettings: s.FileSettings, Tune: s.tune, Pack: s.pack, Map: s.mapTask,
-		Split: func(files *hdfsio.FS, options hdfsio.SplitOptions) ([]hdfsio.Split, error) {
-			return s.split(files, input, options)
-		},
+// definition has package mapreduce's type, so that its jobs can be steps of that package's chains.
+var definition = (*mapreduce.Definition[spec, string])(mapred.Define("streaming job", func(s spec) mapred.Job {
+	job := mapred.Job{
+		Name: s.Name, Inputs: []mapred.Input{{Paths: s.Inputs, Split: s.split}}, HadoopGlobs: true,
+		Output: s.Output, FileSettings: s.FileSettings, Configure: s.configure,
+		Map: s.mapTask, MapsWriteFiles: true, // scripts may write to mapreduce.task.output.dir
 	}
 	for _, file := range s.Files {
-		job.SideFiles = append(job.SideFiles, file.Path)
+		job.SideFiles = append(job.SideFiles, mapred.SideFile{Path: file.Path, Open: file.pack})
 	}
 	if s.Reducers != 0 {
 		job.Reduce = s.reduceTask
 	}
-	return mapreduce.Raw(job)
-})
+	return job
+}))
 
-func (s *spec) tune(config configs.Job) configs.Job {
+func (s *spec) configure(config configs.Job) configs.Job {
 	if config.Reducers = max(config.Reducers, 1); s.Reducers != unset {
 		config.Reducers = s.Reducers
 	}

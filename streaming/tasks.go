@@ -8,7 +8,7 @@ import (
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
-	"example.com/tandem/internal/runtime/rawjob"
+	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/mapreduce"
 )
 
@@ -18,22 +18,22 @@ type emitter = func(key, value string)
 // groups are sorted records, whose keys are in the form that attempt.ranking gives.
 type groups = shuffle.Reader[string, string]
 
-func (s *spec) mapTask(t rawjob.Task, splits []hdfsio.Split) error {
+func (s *spec) mapTask(t *mapred.Task, _ int, splits []hdfsio.Split) error {
 	return noteSideFiles(t, s.runMap(t, splits))
 }
 
-func (s *spec) reduceTask(t rawjob.Task) error { return noteSideFiles(t, s.runReduce(t)) }
+func (s *spec) reduceTask(t *mapred.Task) error { return noteSideFiles(t, s.runReduce(t)) }
 
 // noteSideFiles tells the commit of what scripts wrote to mapreduce.task.output.dir,
 // unless the attempt has failed.
-func noteSideFiles(t rawjob.Task, failure error) error {
+func noteSideFiles(t *mapred.Task, failure error) error {
 	if failure != nil {
 		return failure
 	}
 	return records.NoteOtherFiles(t.Context, t.Claim)
 }
 
-func (s *spec) runMap(t rawjob.Task, splits []hdfsio.Split) error {
+func (s *spec) runMap(t *mapred.Task, splits []hdfsio.Split) error {
 	var span *hdfsio.Span // an empty folder has none
 	if len(splits) > 0 {
 		span = &splits[0].Spans[0]
@@ -72,12 +72,12 @@ func (a *attempt) mapSpan(span *hdfsio.Span, emit emitter) error {
 	})
 }
 
-func (s *spec) runReduce(t rawjob.Task) error {
+func (s *spec) runReduce(t *mapred.Task) error {
 	a, err := s.newAttempt(t, "r", nil)
 	if err != nil {
 		return err
 	}
-	in, err := shuffle.Open(t.Context, t.Maps, t.Attempt.Task, shuffle.Spec[string, string]{Sorted: true})
+	in, err := shuffle.Open(t.Context, t.MapStage, t.Attempt.Task, shuffle.Spec[string, string]{Sorted: true})
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package mapreduce
+package chain
 
 import (
 	"fmt"
@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/mapreduce/internal/chainstate"
+	"example.com/tandem/internal/engine/mapred"
+	"example.com/tandem/internal/engine/mapred/chainstate"
 )
 
 // A leftover is a folder that an earlier run of the chain made, which a step's wildcard
@@ -14,9 +15,9 @@ import (
 // rounds read work/round-* finds its later rounds, for one.
 
 // inputsOf returns the stamps of a step's input files, but for those in leftovers.
-func (c *Chain) inputsOf(s *step, w work) (inputs []chainstate.Stamp, leftovers []string, err error) {
-	patterns, _ := w.paths()
-	files, err := w.inputFS(c.ctx).Expand(patterns...)
+func (c *Chain) inputsOf(s *Step, plan *mapred.Plan) (inputs []chainstate.Stamp, leftovers []string, err error) {
+	patterns := plan.Reads()
+	files, err := plan.InputFS(c.ctx).Expand(patterns...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -47,7 +48,7 @@ func (c *Chain) outputAround(file string) string {
 }
 
 // isLeftover needs c.mu held.
-func (c *Chain) isLeftover(dir string, s *step, patterns []string) bool {
+func (c *Chain) isLeftover(dir string, s *Step, patterns []string) bool {
 	if i := c.stepOf(dir); i >= 0 {
 		return i >= c.stepOf(s.output)
 	}
@@ -64,12 +65,12 @@ func (c *Chain) isLeftover(dir string, s *step, patterns []string) bool {
 
 // stepOf returns the index of this run's step that writes dir, or -1. c.mu is held.
 func (c *Chain) stepOf(dir string) int {
-	return slices.IndexFunc(c.steps, func(s *step) bool { return s.output == dir })
+	return slices.IndexFunc(c.steps, func(s *Step) bool { return s.output == dir })
 }
 
 // clearLeftovers makes way for a step to run. It holds c.mu, so that no step which
 // would reuse one of them starts meanwhile.
-func (c *Chain) clearLeftovers(s *step, leftovers []string) error {
+func (c *Chain) clearLeftovers(s *Step, leftovers []string) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, dir := range leftovers {

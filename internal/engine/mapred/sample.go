@@ -1,4 +1,4 @@
-package mapreduce
+package mapred
 
 import (
 	"bytes"
@@ -38,8 +38,8 @@ func (s *submission) findCuts(ctx context.Context) ([][]byte, error) {
 	spacing := max(s.inputSize/int64(places), placeSpacing)
 	var tasks, whole []wire.Task
 	var atStarts int64 // bytes for which the start of a file stands
-	for i, in := range s.job.inputs {
-		splits, err := in.plan(s.inputFS(ctx), hdfsio.SplitOptions{Size: spacing})
+	for i, in := range s.job.Inputs {
+		splits, err := in.Split(s.InputFS(ctx), hdfsio.SplitOptions{Size: spacing})
 		if err != nil {
 			return nil, err
 		}
@@ -96,17 +96,16 @@ type keySample struct {
 // drifts reports whether the keys that weren't read are likely to lie beyond those that were.
 func (s keySample) drifts() bool { return s.Partial && max(s.Rises, s.Falls) > 3*min(s.Rises, s.Falls) }
 
-func sample(t *Task) ([]byte, error) {
-	share, err := codec.Unmarshal[mapSpec](t.attempt.TaskSpec)
+func sample(t *Task, job *Job) ([]byte, error) {
+	share, err := codec.Unmarshal[mapSpec](t.TaskSpec)
 	if err != nil {
 		return nil, task.Permanent(err)
 	}
-	t.sampling = share.Sample
-	size := min(max(25*t.spec.Reducers, keysPerTask), sampleRecords)
-	random := rand.New(rand.NewPCG(uint64(t.Index()), 0)) // seeded, so that each run has the same parts
+	size := min(max(25*t.Reducers, keysPerTask), sampleRecords)
+	random := rand.New(rand.NewPCG(uint64(t.Attempt.Task), 0)) // seeded, so that each run has the same parts
 	var s keySample
 	var last []byte
-	err = t.job.sampleKeys(t, share.Input, share.Splits, func(key []byte) {
+	partial, err := job.SampleKeys(t, share.Input, share.Splits, share.Sample, func(key []byte) {
 		key = key[:min(len(key), maxCut)]
 		if order := bytes.Compare(key, last); order > 0 && s.Seen > 0 {
 			s.Rises++
@@ -120,7 +119,7 @@ func sample(t *Task) ([]byte, error) {
 			s.Keys[i] = append(s.Keys[i][:0], key...)
 		}
 	})
-	s.Partial = t.cutShort
+	s.Partial = partial
 	random.Shuffle(len(s.Keys), func(i, j int) { s.Keys[i], s.Keys[j] = s.Keys[j], s.Keys[i] })
 	return encode(s), err
 }

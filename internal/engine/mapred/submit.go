@@ -1,4 +1,4 @@
-package mapreduce
+package mapred
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 
 // A submission turns a job into stages for the job tracker.
 type submission struct {
-	*built
+	*Plan
 	wire      wire.Job
 	spec      stageSpec
 	shipment  define.Shipment
@@ -25,29 +25,29 @@ type submission struct {
 	inputSize int64
 }
 
-func (b *built) newSubmission() *submission {
-	config, job := b.config(), b.app.NewJob(cmp.Or(b.job.name, b.call.Name))
+func (p *Plan) newSubmission() *submission {
+	config, job := p.config(), p.app.NewJob(cmp.Or(p.job.Name, p.call.Name))
 	job.MaxAttempts, job.Timeout, job.Backups = config.MaxAttempts, config.TaskTimeout, config.Backups
 	return &submission{
-		built:    b,
+		Plan:     p,
 		wire:     job,
-		spec:     stageSpec{Outline: b.job.outline, Maps: b.app.NewStage(), Compress: config.CompressMapOutput, Timeout: job.Timeout},
-		shipment: define.Shipment{App: b.app},
+		spec:     stageSpec{Signature: p.job.Signature, Settings: Settings{MapStage: p.app.NewStage(), Compress: config.CompressMapOutput, Timeout: job.Timeout}},
+		shipment: define.Shipment{App: p.app},
 	}
 }
 
 // prepare completes s.wire, and claims dir for the output.
 func (s *submission) prepare(ctx context.Context, dir string) (err error) {
-	paths := []string{s.dir}
-	for _, in := range slices.Concat(s.job.inputs, s.job.sideInputs) {
-		paths = append(paths, in.paths...)
+	paths := []string{s.output}
+	for _, in := range slices.Concat(s.job.Inputs, s.job.SideInputs) {
+		paths = append(paths, in.Paths...)
 	}
-	files, err := s.app.FS().With(s.job.fileSettings)
+	files, err := s.app.FS().With(s.job.FileSettings)
 	if err == nil {
 		err = s.app.Reaches(paths...)
 	}
 	if err == nil {
-		err = s.plan(ctx)
+		err = s.divide(ctx)
 	}
 	if err == nil {
 		err = s.ship(ctx)
@@ -58,7 +58,7 @@ func (s *submission) prepare(ctx context.Context, dir string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.call.Name, err)
 	}
-	if s.job.sampleKeys != nil && s.spec.Reducers > 1 {
+	if s.job.SampleKeys != nil && s.spec.Reducers > 1 {
 		if s.spec.Cuts, err = s.findCuts(ctx); err != nil {
 			return err
 		}
@@ -67,15 +67,15 @@ func (s *submission) prepare(ctx context.Context, dir string) (err error) {
 	return nil
 }
 
-// plan divides the work among tasks.
-func (s *submission) plan(ctx context.Context) error {
+// divide splits the inputs among map tasks, and chooses the number of reducers.
+func (s *submission) divide(ctx context.Context) error {
 	slots, err := s.app.Slots(ctx)
 	if err != nil {
 		return err
 	}
 	config := s.config()
-	for i, in := range s.job.inputs {
-		splits, err := in.plan(s.inputFS(ctx), hdfsio.SplitOptions{Size: int64(config.SplitSize), Slots: slots})
+	for i, in := range s.job.Inputs {
+		splits, err := in.Split(s.InputFS(ctx), hdfsio.SplitOptions{Size: int64(config.SplitSize), Slots: slots})
 		if err != nil {
 			return err
 		}
@@ -87,15 +87,15 @@ func (s *submission) plan(ctx context.Context) error {
 	if len(s.maps) == 0 { // the input is an empty folder
 		s.maps = []wire.Task{{Spec: encode(mapSpec{})}}
 	}
-	for _, in := range s.job.sideInputs {
-		splits, err := in.plan(s.inputFS(ctx), hdfsio.SplitOptions{Slots: 1})
+	for _, in := range s.job.SideInputs {
+		splits, err := in.Split(s.InputFS(ctx), hdfsio.SplitOptions{Slots: 1})
 		if err != nil {
 			return err
 		}
 		s.spec.SideInputs = append(s.spec.SideInputs, splits)
 	}
-	if s.job.runReduce != nil {
-		s.spec.Reducers = cmp.Or(s.job.reducers, config.Reducers, chooseReducers(s.inputSize, slots))
+	if s.job.Reduce != nil {
+		s.spec.Reducers = cmp.Or(s.job.Reducers, config.Reducers, chooseReducers(s.inputSize, slots))
 	}
 	if s.spec.Reducers > shuffle.MaxPartitions {
 		return fmt.Errorf("job.reducers is %d, and the limit is %d", s.spec.Reducers, shuffle.MaxPartitions)
@@ -115,18 +115,18 @@ func (s *submission) ship(ctx context.Context) (err error) {
 	if s.spec.Call, err = s.shipment.Call(ctx, s.call); err != nil {
 		return err
 	}
-	for i, path := range s.job.sideFiles {
+	for _, side := range s.job.SideFiles {
 		digest, err := s.shipment.Add(ctx, func() (io.ReadCloser, error) {
-			if file, err := s.app.FS().Stat(path); err == nil && file.Size > wire.MaxBlob {
+			if file, err := s.app.FS().Stat(side.Path); err == nil && file.Size > wire.MaxBlob {
 				return nil, wire.ErrBlobTooLarge // before reading it all to find that out
 			}
-			if s.job.packSideFile != nil {
-				return s.job.packSideFile(s.app.FS(), i)
+			if side.Open != nil {
+				return side.Open(s.app.FS())
 			}
-			return s.app.FS().Open(path, 0)
+			return s.app.FS().Open(side.Path, 0)
 		})
 		if err != nil {
-			return fmt.Errorf("side file %s: %w", path, err)
+			return fmt.Errorf("side file %s: %w", side.Path, err)
 		}
 		s.spec.SideFiles = append(s.spec.SideFiles, digest)
 	}
@@ -135,11 +135,11 @@ func (s *submission) ship(ctx context.Context) (err error) {
 
 // layOut makes the stages: map, then reduce unless it is map-only, then commit.
 func (s *submission) layOut() {
-	maps := s.stage(mapKind, s.spec.Maps, s.maps)
-	maps.Local = s.job.runReduce != nil
+	maps := s.stage(mapKind, s.spec.MapStage, s.maps)
+	maps.Local = s.job.Reduce != nil
 	s.wire.Stages = []wire.Stage{maps}
 	var writers []wire.StageID
-	if !maps.Local || len(s.job.named) > 0 || s.job.mapsWrite {
+	if !maps.Local || s.job.MapsWriteFiles {
 		writers = append(writers, maps.ID)
 	}
 	add := func(stage wire.Stage, needs ...wire.StageID) {
@@ -149,8 +149,8 @@ func (s *submission) layOut() {
 	if maps.Local {
 		add(s.stage(reduceKind, s.app.NewStage(), make([]wire.Task, s.spec.Reducers)), maps.ID)
 	}
-	if s.job.badBudget > 0 {
-		check := s.stage(budgetKind, s.app.NewStage(), make([]wire.Task, 1))
+	if s.job.CountBadRecords != nil {
+		check := s.stage(badRecordsKind, s.app.NewStage(), make([]wire.Task, 1))
 		check.Commit = true // it must see the very winners that are published
 		add(check, writers...)
 	}
@@ -166,7 +166,7 @@ func (s *submission) stage(kind string, id wire.StageID, tasks []wire.Task) wire
 func (s *submission) release(ctx context.Context) {
 	var output wire.Release
 	if len(s.wire.Stages) > 0 && s.wire.Stages[0].Local {
-		output.Stages = []wire.StageID{s.spec.Maps}
+		output.Stages = []wire.StageID{s.spec.MapStage}
 	}
 	_ = s.shipment.Release(ctx, output)
 }

@@ -1,7 +1,6 @@
-package mapreduce
+package chain
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"path"
@@ -10,27 +9,16 @@ import (
 
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/progress"
-	"example.com/tandem/mapreduce/internal/chainstate"
+	"example.com/tandem/internal/engine/mapred"
+	"example.com/tandem/internal/engine/mapred/chainstate"
 )
 
-// work is a job of any kind, as a chain sees it.
-type work interface {
-	// paths returns the patterns that it reads, and the resolved folder that it makes.
-	paths() (inputs []string, output string)
-	// inputFS is where it looks for those patterns' files.
-	inputFS(ctx context.Context) *hdfsio.FS
-	// recipe describes all but its input files.
-	recipe() chainstate.Recipe
-	// run writes the output in dir, which doesn't exist yet.
-	run(ctx context.Context, dir string) (totals, error)
-}
-
-// A step is work in a chain. The fields after done are set when it is closed.
-type step struct {
+// A Step is a job in a chain. The fields after done are set before it is closed.
+type Step struct {
 	output string
 	done   chan struct{}
 
-	totals
+	totals  mapred.Totals
 	label   string // for messages
 	reused  bool
 	err     error
@@ -40,15 +28,26 @@ type step struct {
 	badRecords string // their folder, if there are any
 }
 
-func (c *Chain) start(w work, err error) *step {
+// Output returns the step's output folder, or "" if its job couldn't be built.
+func (s *Step) Output() string { return s.output }
+
+// Wait returns the step's totals, which for a reused step are the counters that it had when it ran.
+func (s *Step) Wait() (totals mapred.Totals, reused bool, err error) {
+	<-s.done
+	return s.totals, s.reused, s.err
+}
+
+// Start takes the results of [mapred.Definition.Plan], adds the job to the chain, and
+// returns without waiting. The job runs as soon as the earlier steps whose output it reads
+// have finished. Any error, err included, comes from [Step.Wait] and from [Run].
+func (c *Chain) Start(plan *mapred.Plan, err error) *Step {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s := &step{done: make(chan struct{}), err: err}
-	var needs []*step
+	s := &Step{done: make(chan struct{}), err: err}
+	var needs []*Step
 	if err == nil {
-		var inputs []string
-		inputs, s.output = w.paths()
-		needs, s.err = c.needs(inputs, s.output)
+		s.output = plan.Output()
+		needs, s.err = c.needs(plan.Reads(), s.output)
 	}
 	c.steps = append(c.steps, s)
 	c.running.Go(func() {
@@ -60,7 +59,7 @@ func (c *Chain) start(w work, err error) *step {
 			}
 		}
 		if s.err == nil {
-			s.err = c.resume(s, w)
+			s.err = c.resume(s, plan)
 		}
 		if s.err == nil {
 			c.noteBadRecords(s)
@@ -70,16 +69,16 @@ func (c *Chain) start(w work, err error) *step {
 }
 
 // noteBadRecords goes by the step's record, so a reused step tells of its own too.
-func (c *Chain) noteBadRecords(s *step) {
+func (c *Chain) noteBadRecords(s *Step) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	done := c.records[s.output].Done
-	if slices.ContainsFunc(done.Files, func(file chainstate.Stamp) bool { return file.Size > 0 && within(file.Path, badOutput.folder) }) {
-		s.skipped, s.badRecords = done.Counters[BadRecords], badOutput.In(s.output).Path
+	if slices.ContainsFunc(done.Files, func(file chainstate.Stamp) bool { return file.Size > 0 && within(file.Path, mapred.BadRecordsFolder) }) {
+		s.skipped, s.badRecords = done.Counters[mapred.BadRecordsCounter], hdfsio.Join(s.output, mapred.BadRecordsFolder)
 	}
 }
 
-func (s *step) succeeded() bool {
+func (s *Step) succeeded() bool {
 	select {
 	case <-s.done:
 		return s.err == nil
@@ -89,12 +88,12 @@ func (s *step) succeeded() bool {
 }
 
 // needs returns the unfinished or failed steps whose output the patterns may name.
-func (c *Chain) needs(patterns []string, output string) ([]*step, error) {
-	var needs []*step
+func (c *Chain) needs(patterns []string, output string) ([]*Step, error) {
+	var needs []*Step
 	for _, earlier := range c.steps {
 		if earlier.output == "" {
 			// It couldn't be built, so there is no telling what it would have made.
-			return []*step{earlier}, nil
+			return []*Step{earlier}, nil
 		}
 		if within(output, earlier.output) || within(earlier.output, output) {
 			return nil, fmt.Errorf("two steps of the chain write to %s: give each a folder of its own", min(output, earlier.output))
@@ -135,11 +134,11 @@ func within(name, dir string) bool {
 }
 
 // resume reuses the step's output, or makes it.
-func (c *Chain) resume(s *step, w work) error {
+func (c *Chain) resume(s *Step, plan *mapred.Plan) error {
 	files := c.app.FS()
-	recipe := w.recipe()
+	recipe := plan.Recipe()
 	s.label = fmt.Sprintf("step %s (%s)", path.Base(s.output), recipe.Job)
-	inputs, leftovers, err := c.inputsOf(s, w)
+	inputs, leftovers, err := c.inputsOf(s, plan)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.label, err)
 	}
@@ -154,13 +153,13 @@ func (c *Chain) resume(s *step, w work) error {
 		why := whyRedo(files, record, recipe)
 		if why == "" {
 			c.logf("%s: reused, since its code, argument and inputs are unchanged", s.label)
-			s.counters, s.reused = maps.Clone(record.Done.Counters), true
+			s.totals.Counters, s.reused = maps.Clone(record.Done.Counters), true
 			return nil
 		}
 		c.logf("%s: running again, since %s", s.label, why)
 	}
 	if err = c.clearLeftovers(s, leftovers); err == nil {
-		s.totals, err = c.make(w, record, recipe)
+		s.totals, err = c.make(plan, record, recipe)
 	}
 	if err != nil {
 		return fmt.Errorf("step %s: %w", path.Base(s.output), err)
@@ -181,29 +180,29 @@ func whyRedo(files *hdfsio.FS, record chainstate.Record, recipe chainstate.Recip
 	return ""
 }
 
-// make runs the work into a draft, which replaces any older output once it is whole.
+// make runs the job into a draft, which replaces any older output once it is whole.
 // A save comes before each change, so a run that has been taken over changes nothing.
-func (c *Chain) make(w work, record chainstate.Record, recipe chainstate.Recipe) (totals, error) {
+func (c *Chain) make(plan *mapred.Plan, record chainstate.Record, recipe chainstate.Recipe) (mapred.Totals, error) {
 	files := c.app.FS()
 	if _, err := record.Owned(files); err != nil {
-		return totals{}, err
+		return mapred.Totals{}, err
 	}
 	if err := record.DiscardDraft(files); err != nil {
-		return totals{}, err
+		return mapred.Totals{}, err
 	}
 	record.Draft = chainstate.DraftBeside(record.Output)
 	if err := c.save(record); err != nil {
-		return totals{}, err
+		return mapred.Totals{}, err
 	}
 	defer func() { _ = record.DiscardDraft(files) }() // or the next run will
 
-	ran, err := w.run(progress.Within(c.ctx, path.Base(record.Output)), record.Draft)
+	ran, err := plan.Run(progress.Within(c.ctx, path.Base(record.Output)), record.Draft)
 	if err != nil {
-		return totals{}, err
+		return mapred.Totals{}, err
 	}
 	made, err := chainstate.Stamps(files, record.Draft)
 	if err != nil {
-		return totals{}, err
+		return mapred.Totals{}, err
 	}
 	if record.Done != nil {
 		err = c.clear(record)
@@ -211,11 +210,11 @@ func (c *Chain) make(w work, record chainstate.Record, recipe chainstate.Recipe)
 		_, err = record.Owned(files)
 	}
 	if err != nil {
-		return totals{}, err
+		return mapred.Totals{}, err
 	}
-	record.Done = &chainstate.Finish{Recipe: recipe, Files: made, Counters: ran.counters}
+	record.Done = &chainstate.Finish{Recipe: recipe, Files: made, Counters: ran.Counters}
 	if err := c.save(record); err != nil {
-		return totals{}, err
+		return mapred.Totals{}, err
 	}
 	return ran, files.Rename(record.Draft, record.Output)
 }

@@ -1,0 +1,167 @@
+package mapred
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tandem/configs"
+	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/base/flags"
+	"example.com/tandem/internal/engine/mapred/chainstate"
+	"example.com/tandem/internal/runtime/define"
+	"example.com/tandem/internal/runtime/driver"
+)
+
+var definitions = define.Registry[Job]{Noun: "job"}
+
+// A Definition is a named function that builds a job from an argument A.
+type Definition[A any] struct{ name define.Name[A] }
+
+// Define registers a definition. Call it while packages initialise; it panics if the
+// name is taken. build runs on the driver and again in every attempt, each time with
+// a copy of the argument, and may depend on nothing else.
+func Define[A any](name string, build func(A) Job) *Definition[A] {
+	return &Definition[A]{define.Add(&definitions, name, build)}
+}
+
+// Plan builds the job for an argument. It touches no file.
+func (d *Definition[A]) Plan(app *driver.App, argument A) (*Plan, error) {
+	call, err := d.name.Call(argument)
+	if err != nil {
+		return nil, err
+	}
+	return newPlan(app, call)
+}
+
+// A Plan is a job that the driver has built, and can run.
+type Plan struct {
+	app    *driver.App
+	call   define.Call
+	job    Job
+	output string
+}
+
+func newPlan(app *driver.App, call define.Call) (*Plan, error) {
+	job, err := definitions.Build(call)
+	if err != nil {
+		return nil, err
+	}
+	if job.Err != nil {
+		return nil, fmt.Errorf("%s: %w", call.Name, job.Err)
+	}
+	output, err := app.FS().Resolve(job.Output)
+	if err != nil {
+		return nil, fmt.Errorf("%s: its output: %w", call.Name, err)
+	}
+	return &Plan{app, call, job, output}, nil
+}
+
+// Output returns the resolved path of the job's output folder.
+func (p *Plan) Output() string { return p.output }
+
+// config returns the settings that the job runs with.
+func (p *Plan) config() configs.Job {
+	if p.job.Configure != nil {
+		return p.job.Configure(p.app.Config().Job)
+	}
+	return p.app.Config().Job
+}
+
+// Run runs the job to its end. It writes to dir, which is [Plan.Output] or a folder that
+// the caller will rename to that. If it fails, or ctx ends first, it leaves no output.
+func (p *Plan) Run(ctx context.Context, dir string) (Totals, error) {
+	s := p.newSubmission()
+	defer s.release(ctx)
+	err := s.prepare(ctx, dir)
+	var result *driver.Result
+	if err == nil {
+		result, err = p.app.Run(ctx, s.wire)
+	}
+	if err != nil {
+		return Totals{}, s.abandon(err)
+	}
+	return total(result), nil
+}
+
+// Detach submits the job, which outlives the driver, and returns its id. Its blobs and
+// map output are released with the application.
+func (p *Plan) Detach(ctx context.Context) (id string, err error) {
+	s := p.newSubmission()
+	err = s.prepare(ctx, p.output)
+	if err == nil {
+		err = p.app.Detach(ctx, s.wire)
+	}
+	if err != nil {
+		s.release(ctx)
+		return "", s.abandon(err)
+	}
+	return string(s.wire.ID), nil
+}
+
+// abandon removes the output of a job that failed with err. The job's own clean-up
+// does the same, but there may have been no tracker to run it.
+func (s *submission) abandon(err error) error {
+	if s.spec.Claim.Dir == "" {
+		return err
+	}
+	if abortErr := s.spec.Claim.Abort(s.app.FS()); abortErr != nil {
+		return errors.Join(err, fmt.Errorf("remove the unfinished output: %w", abortErr))
+	}
+	return err
+}
+
+// InputFS returns the file system in which the job looks for its input files.
+func (p *Plan) InputFS(ctx context.Context) *hdfsio.FS {
+	if p.job.HadoopGlobs {
+		return p.app.FS().WithContext(ctx).WithHadoopGlobs()
+	}
+	return p.app.FS().WithContext(ctx)
+}
+
+// Reads returns the paths and patterns of all that the job reads, side files included.
+func (p *Plan) Reads() (patterns []string) {
+	for _, in := range slices.Concat(p.job.Inputs, p.job.SideInputs) {
+		patterns = append(patterns, in.Paths...)
+	}
+	for _, file := range p.job.SideFiles {
+		patterns = append(patterns, filesUnder(p.app.FS(), file.Path)...)
+	}
+	return patterns
+}
+
+// filesUnder returns all the files in a folder, even those that an input would leave
+// out, or else the path itself.
+func filesUnder(files *hdfsio.FS, path string) []string {
+	inside, _ := files.List(path) // it may be a file, or not be made yet
+	if len(inside) == 0 {
+		return []string{path}
+	}
+	var paths []string
+	for _, file := range inside {
+		if file.Dir {
+			paths = append(paths, filesUnder(files, file.Path)...)
+		} else {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// Recipe describes all that decides the job's output, except its input files.
+func (p *Plan) Recipe() chainstate.Recipe {
+	// An executor would refuse a signature that differs for any reason but the
+	// argument, and a reused step must not get round that.
+	argument := append(slices.Clip(p.call.Argument), strings.Join(p.job.Signature, "\n")...)
+	recipe := chainstate.Recipe{Job: p.call.Name, Code: string(p.app.Binary()), Argument: fmt.Sprintf("%x", sha256.Sum256(argument))}
+	if values := flags.Capture(); values != nil {
+		recipe.Flags = fmt.Sprintf("%x", sha256.Sum256(values))
+	}
+	if p.job.Reduce != nil && p.job.Reducers == 0 {
+		recipe.Settings = fmt.Sprint("reducers=", p.config().Reducers)
+	}
+	return recipe
+}
