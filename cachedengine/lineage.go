@@ -43,7 +43,7 @@ type site struct {
 	owner  *instance
 	index  int
 	inputs []*site
-	line   define.Outline // once outline has made it
+	line   define.PlanSignature // once outline has made it
 
 	// The rest is the driver's.
 	dataset *instance // if the step is a Dataset

@@ -61,7 +61,7 @@ type siteSpec struct {
 
 // check compares the stage's steps with those that an executor has built.
 func (spec instanceSpec) check(in *instance, err error) error {
-	var driver, executor define.Outline
+	var driver, executor define.PlanSignature
 	for _, index := range slices.Sorted(maps.Keys(spec.Sites)) {
 		driver = append(driver, spec.Sites[index].Outline)
 		if index < len(in.sites) {
@@ -72,7 +72,7 @@ func (spec instanceSpec) check(in *instance, err error) error {
 		executor = append(executor, in.sites[spec.Steps].outline())
 	}
 	if err != nil {
-		executor = define.Outline{err.Error()}
+		executor = define.PlanSignature{err.Error()}
 	}
 	return driver.Check(spec.Name, executor)
 }

@@ -45,7 +45,7 @@ type job struct {
 	sideInputNames []string // the format and paths of each
 	named          []namedOutput
 
-	signature define.Outline
+	signature define.PlanSignature
 	err       error // any mistake in the description
 }
 

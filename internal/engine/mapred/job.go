@@ -64,7 +64,7 @@ type Job struct {
 	HadoopGlobs bool
 
 	// Signature describes the job. A task fails if its own differs from the driver's.
-	Signature define.Outline
+	Signature define.PlanSignature
 	// Err is a mistake in the description. The job is refused with it.
 	Err error
 }

@@ -55,7 +55,7 @@ type Settings struct {
 // A stageSpec is sent to all of a job's tasks.
 type stageSpec struct {
 	Call      define.Call
-	Signature define.Outline
+	Signature define.PlanSignature
 	Settings
 }
 
