@@ -94,7 +94,22 @@ type Stage struct {
 	// those winners are in the replicated log, and get no backup attempts. They
 	// read no map output, so a Local stage isn't run again for them.
 	Commit bool `json:",omitempty"`
+
+	// Role is set for the stages of a MapReduce job, which Hadoop could run too.
+	Role StageRole `json:",omitempty"`
 }
+
+// A StageRole is a stage's part in a MapReduce job. The tasks of a stage that has one
+// keep nothing in their executor, and use nothing that other tasks have left there.
+type StageRole string
+
+// The roles of stages.
+const (
+	// MapRole says that a task needs only its spec and the stage's blobs.
+	MapRole StageRole = "map"
+	// ReduceRole says that task i has no spec, and reads partition i of one map stage's output.
+	ReduceRole StageRole = "reduce"
+)
 
 // A Task is one unit of a stage's work, and where it would best run.
 type Task struct {

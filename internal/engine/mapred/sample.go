@@ -66,7 +66,7 @@ func (s *submission) takeSamples(ctx context.Context, tasks []wire.Task) ([]keyS
 		return nil, nil
 	}
 	job := s.app.NewJob(s.call.Name + " (sample)")
-	job.Stages = []wire.Stage{s.stage(sampleKind, s.app.NewStage(), tasks)}
+	job.Stages = []wire.Stage{s.stage(sampleKind, wire.MapRole, s.app.NewStage(), tasks)}
 	result, err := s.app.Run(ctx, job)
 	for tries := 1; errors.Is(err, driver.ErrResultLost) && tries < job.MaxAttempts; tries++ {
 		job.ID, job.Stages[0].ID = s.app.NewJob("").ID, s.app.NewStage()

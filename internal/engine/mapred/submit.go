@@ -135,7 +135,7 @@ func (s *submission) ship(ctx context.Context) (err error) {
 
 // layOut makes the stages: map, then reduce unless it is map-only, then commit.
 func (s *submission) layOut() {
-	maps := s.stage(mapKind, s.spec.MapStage, s.maps)
+	maps := s.stage(mapKind, wire.MapRole, s.spec.MapStage, s.maps)
 	maps.Local = s.job.Reduce != nil
 	s.wire.Stages = []wire.Stage{maps}
 	var writers []wire.StageID
@@ -147,10 +147,10 @@ func (s *submission) layOut() {
 		s.wire.Stages, writers = append(s.wire.Stages, stage), append(writers, stage.ID)
 	}
 	if maps.Local {
-		add(s.stage(reduceKind, s.app.NewStage(), make([]wire.Task, s.spec.Reducers)), maps.ID)
+		add(s.stage(reduceKind, wire.ReduceRole, s.app.NewStage(), make([]wire.Task, s.spec.Reducers)), maps.ID)
 	}
 	if s.job.CountBadRecords != nil {
-		check := s.stage(badRecordsKind, s.app.NewStage(), make([]wire.Task, 1))
+		check := s.stage(badRecordsKind, "", s.app.NewStage(), make([]wire.Task, 1))
 		check.Commit = true // it must see the very winners that are published
 		add(check, writers...)
 	}
@@ -158,8 +158,8 @@ func (s *submission) layOut() {
 	s.wire.Cleanup = records.AbortStage(s.app.NewStage(), s.spec.Claim)
 }
 
-func (s *submission) stage(kind string, id wire.StageID, tasks []wire.Task) wire.Stage {
-	return wire.Stage{ID: id, Name: kind, Kind: kind, Spec: encode(s.spec), Tasks: tasks, Blobs: s.shipment.Blobs}
+func (s *submission) stage(kind string, role wire.StageRole, id wire.StageID, tasks []wire.Task) wire.Stage {
+	return wire.Stage{ID: id, Name: kind, Kind: kind, Role: role, Spec: encode(s.spec), Tasks: tasks, Blobs: s.shipment.Blobs}
 }
 
 // release frees the job's map output and blobs. If it can't, they go with the application.

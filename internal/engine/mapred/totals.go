@@ -17,7 +17,7 @@ func total(r *driver.Result) Totals {
 	delete(counters, meter.DeviceBytesRead) // it tells of the machines, not of the job
 	tasks := map[wire.StageID]string{}
 	for _, stage := range r.Job.Stages {
-		tasks[stage.ID] = map[string]string{mapKind: "MAPS", reduceKind: "REDUCES"}[stage.Kind]
+		tasks[stage.ID] = map[wire.StageRole]string{wire.MapRole: "MAPS", wire.ReduceRole: "REDUCES"}[stage.Role]
 	}
 	attempts := map[string]int64{}
 	count := func(prefix string, attempt wire.AttemptID) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/base/wire"
 )
 
 func (g *Gateway) arguments(j *job, dir string, files []string) []string {
@@ -37,9 +38,9 @@ func (g *Gateway) arguments(j *job, dir string, files []string) []string {
 	args = append(args,
 		"-input", qualified(hdfsio.Join(dir, tasksName)), "-inputformat", "org.apache.hadoop.mapred.lib.NLineInputFormat",
 		"-output", qualified(hdfsio.Join(dir, outcomesName)),
-		"-mapper", processName+" "+mapRole, "-numReduceTasks", strconv.Itoa(j.reducers()))
+		"-mapper", processName+" "+string(wire.MapRole), "-numReduceTasks", strconv.Itoa(j.reducers()))
 	if j.reduces != nil {
-		args = append(args, "-reducer", processName+" "+reduceRole, "-partitioner", "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner")
+		args = append(args, "-reducer", processName+" "+string(wire.ReduceRole), "-partitioner", "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner")
 	}
 	return args
 }

@@ -144,8 +144,8 @@ func TestWhatCannotBeCarriedOverIsRefused(t *testing.T) {
 	wantError(t, err, "can't be detached")
 	_, err = workloads.WordCount{Files: workloads.Files{Paths: []string{p.In}}}.Compare(t.Context(), app, compare.Options{})
 	wantError(t, err, "the arm cached can't run on Hadoop")
-	job := driver.Of(app).NewJob("action")
-	job.Stages = []wire.Stage{{ID: 1, Kind: "another engine's", Tasks: make([]wire.Task, 1)}}
+	job := driver.Of(app).NewJob("a stage that has a map's name, and no role")
+	job.Stages = []wire.Stage{{ID: 1, Name: "map", Kind: "map", Tasks: make([]wire.Task, 1)}}
 	_, err = driver.Of(app).Run(t.Context(), job)
 	wantError(t, err, "only MapReduce jobs run on Hadoop")
 	_, err = tally.Run(t.Context(), app, p)

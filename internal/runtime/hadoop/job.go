@@ -28,15 +28,15 @@ type job struct {
 	status wire.JobStatus // once done is closed
 }
 
-// submit takes what package mapreduce lays out: maps, perhaps reduces, and then
+// submit accepts a job that has a map stage, perhaps a reduce stage, and then only
 // stages that commit.
 func (g *Gateway) submit(submitted wire.Job) (wire.JobStatus, error) {
 	j := &job{Job: submitted, done: make(chan struct{})}
 	for i := range j.Stages {
 		switch stage := &j.Stages[i]; {
-		case i == 0 && (stage.Kind == "map" || stage.Kind == "sample"):
+		case i == 0 && stage.Role == wire.MapRole:
 			j.maps = stage
-		case i == 1 && stage.Kind == "reduce":
+		case i == 1 && stage.Role == wire.ReduceRole:
 			j.reduces = stage
 		case i == 0 || !stage.Commit:
 			return wire.JobStatus{}, errors.New("only MapReduce jobs run on Hadoop: the cached engine needs executors that last, so leave job.runner at tandem")
@@ -82,7 +82,7 @@ func (g *Gateway) run(ctx context.Context, j *job) {
 	err := g.runOnHadoop(ctx, j)
 	for i := range j.Stages {
 		if err == nil && j.Stages[i].Commit {
-			err = g.runHere(ctx, j, &j.Stages[i])
+			err = g.runInDriver(ctx, j, &j.Stages[i])
 		}
 	}
 	switch {
@@ -95,13 +95,13 @@ func (g *Gateway) run(ctx context.Context, j *job) {
 		j.status.State, j.status.Failure = wire.Failed, &wire.Failure{Kind: wire.Permanent, Message: err.Error()}
 	}
 	if j.Cleanup != nil {
-		_ = g.runHere(context.WithoutCancel(ctx), j, j.Cleanup) // the driver tries too, and reports a failure
+		_ = g.runInDriver(context.WithoutCancel(ctx), j, j.Cleanup) // the driver tries too, and reports a failure
 	}
 }
 
-// runHere runs the one task of a stage that commits or aborts. It only moves files,
+// runInDriver runs the one task of a stage that commits or aborts. It only moves files,
 // which isn't worth a job on Hadoop.
-func (g *Gateway) runHere(ctx context.Context, j *job, stage *wire.Stage) error {
+func (g *Gateway) runInDriver(ctx context.Context, j *job, stage *wire.Stage) error {
 	launch := wire.Launch{
 		App: j.app, Attempt: wire.AttemptID{Job: j.ID, Stage: stage.ID}, Kind: stage.Kind,
 		StageSpec: stage.Spec, Inputs: map[wire.StageID][]wire.Output{},
@@ -128,8 +128,8 @@ func attempt(t *task.Context) wire.Outcome {
 	return outcome
 }
 
-// accept takes the outcomes that Hadoop has committed, which are one for each task.
-func (j *job) accept(winners []wire.Outcome) error {
+// setWinners takes the outcomes that Hadoop has committed, which are one for each task.
+func (j *job) setWinners(winners []wire.Outcome) error {
 	slices.SortFunc(winners, func(a, b wire.Outcome) int {
 		return cmp.Or(cmp.Compare(a.Attempt.Stage, b.Attempt.Stage), cmp.Compare(a.Attempt.Task, b.Attempt.Task))
 	})
@@ -144,9 +144,9 @@ func (j *job) accept(winners []wire.Outcome) error {
 	return nil
 }
 
-// blame explains a job that Hadoop's client says has failed. A task that failed only
+// explainFailure explains a job that Hadoop's client says has failed. A task that failed only
 // now and then may not be the cause, so the client's words are kept beside its own.
-func (j *job) blame(client error) error {
+func (j *job) explainFailure(client error) error {
 	var worst *wire.Failure
 	most, failures := 0, map[wire.AttemptID]int{}
 	for _, loser := range j.status.Losers {

@@ -21,7 +21,7 @@ func TestAStrayFailureDoesNotHideTheCause(t *testing.T) {
 				Failure: &wire.Failure{Message: fmt.Sprint("task ", task)},
 			})
 		}
-		if got := j.blame(errors.New("the queue is closed")); got.Error() != want {
+		if got := j.explainFailure(errors.New("the queue is closed")); got.Error() != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

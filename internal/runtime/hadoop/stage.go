@@ -34,10 +34,10 @@ func (g *Gateway) runOnHadoop(ctx context.Context, j *job) error {
 	err = g.stream(ctx, j, g.arguments(j, dir, files))
 	j.status.Losers, _ = g.readOutcomes(hdfsio.Join(dir, failuresName)) // one may be half written
 	if err != nil {
-		return j.blame(err)
+		return j.explainFailure(err)
 	}
 	winners, err := g.readOutcomes(hdfsio.Join(dir, outcomesName))
-	return cmp.Or(err, j.accept(winners))
+	return cmp.Or(err, j.setWinners(winners))
 }
 
 // stage fills the job's folder, and returns what Hadoop must send to the tasks.
@@ -50,7 +50,7 @@ func (g *Gateway) stage(ctx context.Context, j *job, dir string) (files []string
 		g.fs.WriteWith(hdfsio.Join(dir, tasksName), func(w io.Writer) error {
 			buffered := bufio.NewWriter(w)
 			for i, task := range j.maps.Tasks {
-				_ = json.NewEncoder(buffered).Encode(share{i, task.Spec}) // Flush has the error
+				_ = json.NewEncoder(buffered).Encode(mapTask{i, task.Spec}) // Flush has the error
 			}
 			return buffered.Flush()
 		}))

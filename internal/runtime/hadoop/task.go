@@ -25,9 +25,8 @@ import (
 
 const (
 	// processName is the name under which Hadoop is given the program, and by which it
-	// knows that it is one of Hadoop's tasks. Its argument is a role.
-	processName         = "tandem-hadoop-task"
-	mapRole, reduceRole = "map", "reduce"
+	// knows that it is one of Hadoop's tasks. Its argument is a wire.StageRole.
+	processName = "tandem-hadoop-task"
 
 	planName    = "tandem-plan.json"
 	trackerName = "hadoop"
@@ -37,7 +36,7 @@ const (
 type plan struct {
 	App      wire.App
 	Job      wire.JobID
-	Maps     wire.Stage // without its tasks, each of which gets its own share
+	Maps     wire.Stage // without its tasks, each of which gets its own mapTask
 	MapCount int
 	Reduces  *wire.Stage
 	Dir      string // the job's, in the shared folder
@@ -45,8 +44,8 @@ type plan struct {
 	Memory   int64
 }
 
-// A share is a mapper's one line of input.
-type share struct {
+// A mapTask is a mapper's one line of input.
+type mapTask struct {
 	Task int
 	Spec []byte
 }
@@ -56,7 +55,7 @@ func Wanted() bool { return filepath.Base(os.Args[0]) == processName && len(os.A
 
 // Serve runs one attempt, and then ends the process.
 func Serve() {
-	if err := serve(os.Args[1]); err != nil {
+	if err := serve(wire.StageRole(os.Args[1])); err != nil {
 		fmt.Fprintln(os.Stderr, processName+":", err)
 		os.Exit(1)
 	}
@@ -72,7 +71,7 @@ type worker struct {
 	out  *bufio.Writer
 }
 
-func serve(role string) error {
+func serve(role wire.StageRole) error {
 	// What the user's code prints belongs in the log, not among the records.
 	records, err := unix.FcntlInt(1, unix.F_DUPFD_CLOEXEC, 3)
 	if err = cmp.Or(err, unix.Dup2(2, 1)); err != nil {
@@ -99,7 +98,7 @@ func serve(role string) error {
 	debug.SetMemoryLimit(w.Memory)
 	w.fs = hdfsio.NewForTasks(w.HDFS, 1)[0]
 	run := w.runMap
-	if role == reduceRole {
+	if role == wire.ReduceRole {
 		run = w.runReduce
 	}
 	if err := run(); err != nil {
@@ -109,7 +108,7 @@ func serve(role string) error {
 }
 
 func (w *worker) runMap() error {
-	var s share
+	var s mapTask
 	if err := json.NewDecoder(os.Stdin).Decode(&s); err != nil {
 		return fmt.Errorf("read the task: %w", err)
 	}
@@ -155,8 +154,8 @@ func (w *worker) runReduce() error {
 	return writeOutcome(w.out, address(0, 1), outcome)
 }
 
-// run runs a task's body. It leaves word of a failure for the driver, which Hadoop
-// would tell only the exit status.
+// run runs a task's body. It saves a failure in a file for the driver, since Hadoop
+// would report only the exit status.
 func (w *worker) run(stage *wire.Stage, index int, launch wire.Launch) (wire.Outcome, error) {
 	launch.App, launch.Kind, launch.StageSpec = w.App, stage.Kind, stage.Spec
 	launch.Blobs, launch.Flags = stage.Blobs, stage.Flags
