@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/tandem/internal/testkit/browsertest"
+	"example.com/tandem/internal/testkit/testenv"
 )
 
 // inspect tells what the browser made of the page.
@@ -32,14 +33,13 @@ func TestPageInABrowser(t *testing.T) {
 	browser.Visit("file://" + page)
 	browser.Await(`document.querySelector("#method")`)
 	for _, width := range []int{1280, 375} {
-		var view struct {
+		browser.Resize(width, 900)
+		browser.Await(fmt.Sprint("innerWidth == ", width))
+		view := browsertest.Eval[struct {
 			Text                      string
 			Drawn                     map[string]int
 			Overflow, Active, Fetched int
-		}
-		browser.Resize(width, 900)
-		browser.Await(fmt.Sprint("innerWidth == ", width))
-		browser.Eval(inspect, &view)
+		}](browser, inspect)
 		for chart, least := range map[string]int{"rounds": 3 * 7, "cumulative": 8, "bytes": 3 + 1, "ladder": 2 * 8, "timeline": 2 * 6} {
 			if view.Drawn[chart] < least {
 				t.Errorf("at %d pixels, the chart %q has %d visible shapes, want at least %d", width, chart, view.Drawn[chart], least)
@@ -54,8 +54,9 @@ func TestPageInABrowser(t *testing.T) {
 			}
 		}
 	}
-	browser.Eval(`console.log("the console is heard")`, nil)
-	if console := browser.Console; len(console) != 1 || !strings.Contains(console[0], "is heard") {
+	browsertest.Eval[any](browser, `console.log("the console is heard")`)
+	testenv.Eventually(t, "the console has a message", func() bool { return len(browser.Console()) > 0 })
+	if console := browser.Console(); len(console) != 1 || !strings.Contains(console[0], "is heard") {
 		t.Errorf("the console has %q", console)
 	}
 }

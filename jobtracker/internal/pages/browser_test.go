@@ -70,9 +70,8 @@ func TestABrowserFollowsARunningJob(t *testing.T) {
 		t.Helper()
 		for _, width := range []int{375, 1280} {
 			browser.Resize(width, 700)
-			var faults string
-			browser.Eval(`document.querySelector("img") ? "markup took effect" :
-				document.documentElement.scrollWidth > innerWidth ? "it is too wide" : ""`, &faults)
+			faults := browsertest.Eval[string](browser, `document.querySelector("img") ? "markup took effect" :
+				document.documentElement.scrollWidth > innerWidth ? "it is too wide" : ""`)
 			if faults != "" {
 				t.Errorf("the %s page, at %d pixels: %s", page, width, faults)
 			}
@@ -140,8 +139,8 @@ func TestABrowserFollowsARunningJob(t *testing.T) {
 
 	browser.Follow(`nav a[href="/jobs"]`)
 	shows("#jobs", "10 of 10")
-	if len(browser.Console) > 0 {
-		t.Errorf("the console has %q", browser.Console)
+	if console := browser.Console(); len(console) > 0 {
+		t.Errorf("the console has %q", console)
 	}
 }
 
