@@ -4,10 +4,10 @@ export CGO_ENABLED := 0
 .PHONY: build demo demo-hdfs test race chaos lint clean
 
 # The latest tag or, before the first, the commit's date and hash.
-VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || \
-	git log -1 --date=format:%Y%m%d --format=v0.0.0-%cd-%h 2>/dev/null || echo devel)
+VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || \
+	git log -1 --date=format:%Y%m%d --format=v0.0.0-%cd-%h 2>/dev/null || cat internal/base/version/VERSION)
 # The program is hashed at each start, and sent to every task tracker, so it is stripped.
-LDFLAGS = -s -w -X main.version=$(VERSION)
+LDFLAGS = -s -w -X example.com/tandem/internal/base/version.linked=$(VERSION)
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/tandem ./cmd/tandem

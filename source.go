@@ -7,7 +7,7 @@ import (
 
 // Only what a user's program can import is listed, since a change to any of these
 // files recompiles the engines. The linker leaves it all out of a program that
-// doesn't call Source.
+// doesn't call Source. A pattern can't exclude files, so `tandem new` drops the tests.
 //
 //go:embed go.mod go.sum *.go examples/starter
 //go:embed cachedengine compare configs formats hdfsio jobtracker mapreduce streaming tandemtest tasktracker workloads

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/machine"
 	"example.com/tandem/internal/base/scratch"
+	"example.com/tandem/internal/base/version"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
 	"example.com/tandem/internal/runtime/driver"
@@ -105,7 +105,6 @@ func (c *comparison) describe(paths []string) *report.Report {
 	for _, tracker := range c.trackers {
 		memory = min(cmp.Or(memory, tracker.Memory), tracker.Memory)
 	}
-	build, _ := debug.ReadBuildInfo()
 	r := &report.Report{
 		Schema:  report.Schema,
 		Started: time.Now().Truncate(time.Second),
@@ -127,7 +126,7 @@ func (c *comparison) describe(paths []string) *report.Report {
 			Memory:    machine.Memory(),
 			System:    machine.System(),
 			Go:        runtime.Version(),
-			Tandem:    build.Main.Version,
+			Tandem:    version.String(),
 		},
 	}
 	for _, file := range c.input {

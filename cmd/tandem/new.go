@@ -7,27 +7,38 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tandem/cmd/tandem/internal/scaffold"
+	"example.com/tandem/internal/base/version"
 )
 
 func newCommand() *cobra.Command {
-	return &cobra.Command{
+	var upgrade bool
+	command := &cobra.Command{
 		Use:   "new DIR",
-		Short: "Start a project of your own",
+		Short: "Start a project of your own, or upgrade its copy of tandem",
 		Long: `Write a Go module into DIR, with a MapReduce job, a cached query, a comparison, tests and
-sample data. It has its own copy of tandem, and needs only Go to build.`,
-		Example: "  tandem new myjob",
+sample data. It has its own copy of tandem, and needs only Go to build.
+
+With --upgrade, DIR is such a project. Its folder third_party/tandem is replaced, with any changes
+made there, and go.mod and go.sum are updated. Your other files and your requirements are kept.`,
+		Example: "  tandem new myjob\n  tandem new --upgrade myjob",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if args[0] == "" {
 				return usagef("name a folder")
 			}
-			if err := scaffold.Write(args[0]); err != nil {
+			write, done := scaffold.Write, "Wrote a project in %s, with tandem %s. There, 'go run .' runs it and 'go test' tests it.\n"
+			if upgrade {
+				write, done = scaffold.Upgrade, "Upgraded %s to tandem %s.\n"
+			}
+			if err := write(args[0]); err != nil {
 				return err
 			}
-			return show(command, map[string]string{"dir": args[0]}, func(w io.Writer) error {
-				_, err := fmt.Fprintf(w, "Wrote a project in %s. There, 'go run .' runs it and 'go test' tests it.\n", args[0])
+			return show(command, map[string]string{"dir": args[0], "version": version.String()}, func(w io.Writer) error {
+				_, err := fmt.Fprintf(w, done, args[0], version.String())
 				return err
 			})
 		},
 	}
+	command.Flags().BoolVar(&upgrade, "upgrade", false, "replace the copy of tandem in an existing project with this version")
+	return command
 }

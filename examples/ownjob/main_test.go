@@ -3,17 +3,22 @@ package main
 import (
 	"encoding/json"
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"example.com/tandem/compare"
-	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 )
 
 func TestMain(m *testing.M) { tandemtest.Main(m) }
 
 func TestNorrisReachesNISTsCertifiedValues(t *testing.T) {
-	report, err := fitLine.Compare(t.Context(), tandemtest.App(t), testenv.Data(t, "norris.csv"), compare.Options{Arms: []string{"all"}, Rounds: 5})
+	data := os.Getenv("TANDEM_TESTDATA")
+	if data == "" {
+		t.Skip("TANDEM_TESTDATA doesn't name the folder of public test files, and this test reads norris.csv")
+	}
+	report, err := fitLine.Compare(t.Context(), tandemtest.App(t), filepath.Join(data, "norris.csv"), compare.Options{Arms: []string{"all"}, Rounds: 5})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,9 +1,8 @@
-// Package scaffold writes a user's first project: examples/starter, as a module
-// with its own copy of tandem.
+// Package scaffold writes a user's project, which is examples/starter as a module
+// with its own copy of tandem, and later replaces that copy.
 package scaffold
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,17 +11,12 @@ import (
 	"strings"
 
 	"example.com/tandem"
+	"example.com/tandem/internal/base/version"
 )
 
 const (
-	starter = "examples/starter/"
-	library = "third_party/tandem/"
-
-	moduleLine = "module example.com/tandem\n"
-	// The project also keeps tandem's own requirements, so it builds with no `go mod tidy`.
-	projectModule = "module myjob\n\n" +
-		"require example.com/tandem v0.0.0\n\n" +
-		"replace example.com/tandem => ./third_party/tandem\n"
+	starterDir = "examples/starter"
+	copyDir    = "third_party/tandem"
 )
 
 // Write makes a project in dir, which must be new or have only hidden files, such
@@ -37,39 +31,56 @@ func Write(dir string) error {
 			return fmt.Errorf("%s already holds %s: name a new or empty folder", dir, entry.Name())
 		}
 	}
-	files, err := project()
+	starter, err := fs.Sub(tandem.Source(), starterDir)
 	if err != nil {
 		return err
 	}
-	for name, content := range files {
-		name = filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(name, content, 0o666); err != nil {
-			return err
-		}
+	if err := os.CopyFS(dir, starter); err != nil {
+		return err
 	}
-	return nil
+	library, err := writeCopy(filepath.Join(dir, copyDir))
+	if err != nil {
+		return err
+	}
+	project, err := parseModule("go.mod", []byte("module myjob\n\nreplace "+version.Module+" => ./"+copyDir+"\n"), nil)
+	if err != nil {
+		return err
+	}
+	if err := project.require(library); err != nil {
+		return err
+	}
+	return project.write(dir)
 }
 
-// project returns each file's content by its name.
-func project() (map[string][]byte, error) {
-	files := map[string][]byte{}
+// writeCopy writes tandem's source into dir, stamped with this program's version,
+// and returns its module.
+func writeCopy(dir string) (*module, error) {
 	err := fs.WalkDir(tandem.Source(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		switch {
+		case err != nil:
 			return err
+		case name == "examples" || name == "internal/data/gen" || entry.Name() == "testdata":
+			return fs.SkipDir // No public package imports these.
+		case entry.IsDir():
+			return os.MkdirAll(filepath.Join(dir, name), 0o777)
+		case name == "source.go" || strings.HasSuffix(name, "_test.go"):
+			return nil // A copy makes no copies, so it needn't embed itself.
 		}
 		content, err := fs.ReadFile(tandem.Source(), name)
-		if own, ok := strings.CutPrefix(name, starter); ok {
-			files[own] = content
+		if name == version.File {
+			content = []byte(version.String() + "\n")
 		}
-		if !strings.HasSuffix(name, "_test.go") && !strings.Contains(name, "/testdata/") {
-			files[library+name] = content
-		}
-		return err
+		return errors.Join(err, os.WriteFile(filepath.Join(dir, name), content, 0o666))
 	})
-	files["go.mod"] = bytes.Replace(files[library+"go.mod"], []byte(moduleLine), []byte(projectModule), 1)
-	files["go.sum"] = files[library+"go.sum"]
-	return files, err
+	if err != nil {
+		return nil, err
+	}
+	library, err := readModule(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := library.drop(library.commandAndTestRequirements()); err != nil {
+		return nil, err
+	}
+	return library, library.write(dir)
 }
