@@ -24,8 +24,8 @@ func AggregateBatches[T, A any](in Data[T], zero func() A, add func(A, []T) A, m
 	return aggregateAs("AggregateBatches", in, zero, add, merge)
 }
 
-func aggregateAs[T, A any](op string, in Data[T], zero func() A, add func(A, []T) A, merge func(a, b A) A) Action[A] {
-	return overAll(op, in, folding(zero, add), func(totals []A) (A, error) { return mergeAll(totals, merge), nil })
+func aggregateAs[T, A any](name string, in Data[T], zero func() A, add func(A, []T) A, merge func(a, b A) A) Action[A] {
+	return overAll(name, in, folding(zero, add), func(totals []A) (A, error) { return mergeAll(totals, merge), nil })
 }
 
 func folding[T, A any](zero func() A, add func(A, []T) A) func(iter.Seq[[]T]) A {

@@ -5,6 +5,7 @@ import (
 
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/engine/lineage"
 )
 
 // A batch is small enough to stay in the processor's cache on its way through a stage.
@@ -41,8 +42,8 @@ func (b *batcher[T]) add(record T) {
 
 // emitter returns add for a user's function, which might call it from several goroutines.
 // Close the guard when that function is done.
-func (b *batcher[T]) emitter(r *run) (emit func(T), guard *task.CallGuard) {
-	guard = new(r.Guard("emit"))
+func (b *batcher[T]) emitter(p lineage.Partition) (emit func(T), guard *task.CallGuard) {
+	guard = new(p.Attempt().Guard("emit"))
 	return func(record T) {
 		if guard.Enter() {
 			b.add(record)

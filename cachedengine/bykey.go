@@ -7,6 +7,7 @@ import (
 
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/engine/lineage"
 )
 
 // ReduceByKey joins each key's values into one, before the shuffle as well as
@@ -16,10 +17,11 @@ func ReduceByKey[K, V any](in Data[Pair[K, V]], combine func(a, b V) V, options 
 	return reduceAs("ReduceByKey", in, combine, options)
 }
 
-func reduceAs[K, V any](op string, in Data[Pair[K, V]], combine func(a, b V) V, options []Option) typed[Pair[K, V]] {
+func reduceAs[K, V any](name string, in Data[Pair[K, V]], combine func(a, b V) V, options []Option) step[Pair[K, V]] {
 	x := exchange[K, V]{combine: combine}
-	s := newStep(op, x.pairs, in.last().step)
-	s.byKey(options, x)
+	s := newStep(name, x.pairs, in.last().Operator)
+	divideByKey(s.Operator, options)
+	x.bring(s.Operator, 0, lineage.ByPartitioner)
 	return s
 }
 
@@ -41,10 +43,10 @@ func CombineByKey[K, V, C any](in Data[Pair[K, V]], start func(V) C, add func(C,
 	return combineAs("CombineByKey", in, start, add, merge, options)
 }
 
-func combineAs[K, V, C any](op string, in Data[Pair[K, V]], start func(V) C, add func(C, V) C, merge func(a, b C) C, options []Option) Data[Pair[K, C]] {
-	partial := newStep(op, func(r *run, s *site, partition int, yield func([]Pair[K, C]) bool) {
-		totals := newTotals[K](start, add, r.memory())
-		for batch := range batches[Pair[K, V]](r, s.inputs[0], partition) {
+func combineAs[K, V, C any](name string, in Data[Pair[K, V]], start func(V) C, add func(C, V) C, merge func(a, b C) C, options []Option) Data[Pair[K, C]] {
+	partial := newStep(name, func(p lineage.Partition, yield func([]Pair[K, C]) bool) {
+		totals := newTotals[K](start, add, p.Memory())
+		for batch := range lineage.Batches[Pair[K, V]](p.Parent(0)) {
 			for i := range batch {
 				if full := totals.add(&batch[i]); full && !totals.flush(yield) {
 					return
@@ -52,11 +54,11 @@ func combineAs[K, V, C any](op string, in Data[Pair[K, V]], start func(V) C, add
 			}
 		}
 		totals.flush(yield)
-	}, in.last().step)
-	partial.keepsKeys, partial.buffers = true, 1
-	partial.refuse(exchange[K, V]{}.check())
-	partial.refuse(encodable[C]())
-	return reduceAs[K, C](op, partial, merge, options)
+	}, in.last().Operator)
+	partial.Divide, partial.Buffers = lineage.KeepPartitioning, 1
+	partial.Refuse(exchange[K, V]{}.check())
+	partial.Refuse(encodable[C]())
+	return reduceAs[K, C](name, partial, merge, options)
 }
 
 // totals is a table of partial totals, which is passed on and emptied when it is full.
@@ -126,8 +128,8 @@ func (t *totals[K, V, C]) flush(yield func([]Pair[K, C]) bool) bool {
 // Every record is shuffled: where ReduceByKey will do, it is far cheaper.
 func GroupByKey[K, V, U any](in Data[Pair[K, V]], f func(key K, values iter.Seq[V]) U, options ...Option) Data[Pair[K, U]] {
 	x := exchange[K, V]{sorted: true}
-	s := newStep("GroupByKey", func(r *run, s *site, partition int, yield func([]Pair[K, U]) bool) {
-		groups := x.open(r, s, 0, partition)
+	s := newStep("GroupByKey", func(p lineage.Partition, yield func([]Pair[K, U]) bool) {
+		groups := x.open(p, 0)
 		if groups == nil {
 			return
 		}
@@ -135,26 +137,27 @@ func GroupByKey[K, V, U any](in Data[Pair[K, V]], f func(key K, values iter.Seq[
 		out, values, done := newBatcher(yield), groups.Values(), 0
 		for !out.stopped && groups.NextGroup() {
 			key := groups.Key()
-			value := f(key, once(r, s, values, &done))
+			value := f(key, once(p, values, &done))
 			done++
 			out.add(Pair[K, U]{Key: key, Value: value})
 		}
 		out.flush()
-	}, in.last().step)
-	s.byKey(options, x)
+	}, in.last().Operator)
+	divideByKey(s.Operator, options)
+	x.bring(s.Operator, 0, lineage.ByPartitioner)
 	return s
 }
 
 // once lets values be ranged over one time, and only until *done changes. A second
 // pass would find none of them, and a late one those of another key.
-func once[V any](r *run, s *site, values iter.Seq[V], done *int) iter.Seq[V] {
+func once[V any](p lineage.Partition, values iter.Seq[V], done *int) iter.Seq[V] {
 	own := *done
 	return func(yield func(V) bool) {
 		if own != *done {
 			err := task.Permanent(fmt.Errorf("%v: a key's values can be ranged over only once, and only until"+
-				" the function returns: keep them with slices.Collect to use them again", s.step))
-			r.failed(err)
-			panic(err) // the user's function can't go on without them
+				" the function returns: keep them with slices.Collect to use them again", p.Operator()))
+			p.Failed(err)
+			panic(err) // The user's function can't go on without them.
 		}
 		own = -1
 		values(yield)

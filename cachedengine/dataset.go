@@ -2,10 +2,10 @@ package cachedengine
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"iter"
 
-	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/engine/lineage"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A Dataset is the driver's handle on the records that a [Definition] describes.
@@ -14,70 +14,88 @@ import (
 //
 // Copies are the same dataset. When the program has none left, what the cluster
 // stores for the dataset is freed, unless a later one still reads it.
-type Dataset[T any] struct{ ref reference }
+type Dataset[T any] struct{ core lineage.Dataset[T] }
 
-func (d Dataset[T]) last() typed[T] {
-	s := newStep("Dataset", readDataset[T])
-	if s.link = d.ref.link; s.link == nil {
-		s.refuse(errNotMade)
+func (d Dataset[T]) last() step[T] { return step[T]{located(d.core.Operator())} }
+
+func (d Dataset[T]) open() (*driver.App, *methods[T], error) {
+	app, definition, err := d.core.Origin()
+	if err != nil {
+		return nil, nil, err
 	}
-	return s
-}
-
-var errNotOnDriver = errors.New("a Dataset's methods are for the driver, not for use within a definition")
-
-func (d Dataset[T]) open() (*session, *instance, error) {
-	switch l := d.ref.link; {
-	case l == nil:
-		return nil, nil, errNotMade
-	case l.session == nil:
-		return nil, nil, errNotOnDriver
-	default:
-		return l.session, l.target.(*instance), nil
-	}
+	defined, _ := definedMethods.Load(definition)
+	return app, defined.(*methods[T]), nil
 }
 
 // Count runs [Count] on the dataset.
 func (d Dataset[T]) Count(ctx context.Context) (int64, Report, error) {
-	s, in, err := d.open()
+	app, methods, err := d.open()
 	if err != nil {
 		return 0, Report{}, err
 	}
-	return in.builtins.(*builtins[T]).count.run(ctx, s, d)
+	return methods.count.Run(ctx, app, d)
 }
 
 // Collect runs [Collect] on the dataset.
 func (d Dataset[T]) Collect(ctx context.Context) ([]T, Report, error) {
-	s, in, err := d.open()
+	app, methods, err := d.open()
 	if err != nil {
 		return nil, Report{}, err
 	}
-	return in.builtins.(*builtins[T]).collect.run(ctx, s, d)
+	return methods.collect.Run(ctx, app, d)
 }
 
 // Take runs [Take] on the dataset.
 func (d Dataset[T]) Take(ctx context.Context, n int) ([]T, Report, error) {
-	s, in, err := d.open()
+	app, methods, err := d.open()
 	if err != nil {
 		return nil, Report{}, err
 	}
-	return in.builtins.(*builtins[T]).take.run(ctx, s, with[T, int]{d, n})
+	return methods.take.Run(ctx, app, takeArgument[T]{d, n})
+}
+
+// All yields the records in order of partition, as Spark's toLocalIterator does. Unlike
+// Collect it holds few of them at a time, so there may be any number. Partitions are
+// computed as the loop nears them. An error comes last, with a zero record.
+func (d Dataset[T]) All(ctx context.Context) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		stopped := false
+		_, err := d.core.Stream(ctx, func(batch []T) bool {
+			for i := 0; i < len(batch) && !stopped; i++ {
+				stopped = !yield(batch[i], nil)
+			}
+			return !stopped
+		})
+		if err != nil && !stopped {
+			yield(zeroOf[T](), err)
+		}
+	}
 }
 
 // Partitions returns how many partitions the dataset has. It lists the input files,
 // if nothing has yet, and runs no job.
-func (d Dataset[T]) Partitions(ctx context.Context) (int, error) {
-	s, in, err := d.open()
-	if err != nil {
-		return 0, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.settleLocked(ctx, in); err != nil {
-		return 0, err
-	}
-	return in.last().Partitions, nil
-}
+func (d Dataset[T]) Partitions(ctx context.Context) (int, error) { return d.core.Partitions(ctx) }
+
+// Explain describes the dataset's lineage, last step first, with what the cluster
+// has stored now. It runs no job. Each stage begins with its number of partitions
+// in brackets, and +- marks a shuffle.
+func (d Dataset[T]) Explain(ctx context.Context) (string, error) { return d.core.Explain(ctx) }
+
+// A Level says where a persisted dataset's partitions are kept.
+type Level = lineage.Level
+
+// The levels.
+const (
+	// MemoryAndDisk keeps records in memory, and on local disk what doesn't fit.
+	MemoryAndDisk = lineage.MemoryAndDisk
+	// MemoryOnly computes again what doesn't fit.
+	MemoryOnly = lineage.MemoryOnly
+	// Encoded is MemoryAndDisk with records held as bytes. Those with strings, slices
+	// or maps then take less room, and are decoded on each use.
+	Encoded = lineage.Encoded
+	// DiskOnly keeps records on local disk.
+	DiskOnly = lineage.DiskOnly
+)
 
 // Cache is Persist at the default level, [MemoryAndDisk].
 func (d Dataset[T]) Cache() Dataset[T] { return d.Persist(MemoryAndDisk) }
@@ -91,42 +109,27 @@ func (d Dataset[T]) Persist(level Level) Dataset[T] { return d.PersistShare(leve
 // in memory. The rest are treated as if they didn't fit. It leaves room for other
 // datasets, and shows what a smaller cluster would do.
 func (d Dataset[T]) PersistShare(level Level, share float64) Dataset[T] {
-	s, in, err := d.open()
-	if err == nil && (level > DiskOnly || !(share >= 0 && share <= 1)) {
-		err = errors.New("the level must be one of the four, and the share from 0 to 1")
-	}
-	if err != nil {
+	if err := d.core.Persist(level, share); err != nil {
 		panic("cachedengine: Persist: " + err.Error())
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if in.err == nil {
-		in.err = in.encodable()
-	}
-	if !in.storage.active() {
-		// A new id, so that an earlier release still on its way can't touch it.
-		in.storage = &storage{persistence: persistence{ID: s.app.NewDataset()}}
-		s.storages[in.storage] = true
-	}
-	if in.history == nil {
-		in.history = s.newHistory(fmt.Sprintf("the dataset %q", in.name))
-	}
-	in.storage.Level, in.storage.Share = level, share
 	return d
 }
 
 // Unpersist frees the dataset's stored partitions. It can still be used, and is
 // then computed again.
-func (d Dataset[T]) Unpersist(ctx context.Context) error {
-	s, in, err := d.open()
-	if err != nil {
-		return err
-	}
-	var release wire.Release
-	s.mu.Lock()
-	if in.storage.active() {
-		s.dropStorage(in.storage, &release)
-	}
-	s.mu.Unlock()
-	return s.release(ctx, release)
+func (d Dataset[T]) Unpersist(ctx context.Context) error { return d.core.Unpersist(ctx) }
+
+// Release gives the dataset up now, as dropping every copy would in time. Its partitions and
+// shuffles are freed, but for those that a later dataset or a running action still reads.
+// To use it afterwards is an error.
+func (d Dataset[T]) Release(ctx context.Context) error { return d.core.Release(ctx) }
+
+// Checkpoint computes the dataset now, saves it in a new folder under dir, and
+// forgets how it was made: from then on, what is lost is read back from there. Every
+// tracker must reach dir, so on a cluster it is on HDFS. A persisted dataset stays so.
+//
+// The files are deleted when no dataset can need them, or the application ends.
+// To keep records for another program, use [Save].
+func (d Dataset[T]) Checkpoint(ctx context.Context, dir string) (Report, error) {
+	return d.core.Checkpoint(ctx, dir)
 }

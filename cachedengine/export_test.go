@@ -6,15 +6,17 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/internal/data/store"
+	"example.com/tandem/internal/engine/lineage"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 var squeeze = DefineAction("squeeze", func(budget int64) Action[int64] {
 	// Enough tasks that each tracker of a test's cluster gets one.
-	return Count[int](byPartition("Squeeze", func(r *run, _ *site, _ int, _ func(int)) error {
-		r.Host.Memory.Store(budget)
-		store.Of(r.Host).Fit()
+	return Count[int](byPartition("Squeeze", func(p lineage.Partition, _ func(int)) error {
+		p.Attempt().Host.Memory.Store(budget)
+		store.Of(p.Attempt().Host).Fit()
 		return nil
-	}, FromSlice([]int{}, 8).last().step))
+	}, FromSlice([]int{}, 8).last().Operator))
 })
 
 // Squeeze gives the running executors a budget, which may be far less than can be
@@ -27,4 +29,4 @@ func Squeeze(tb testing.TB, app *tandem.App, budget configs.Size) {
 }
 
 // LimitStarts sets how often an action may start, since nothing ordinary makes one start five times.
-func LimitStarts(app *tandem.App, n int) { sessionOf(app).maxStarts = n }
+func LimitStarts(app *tandem.App, n int) { lineage.LimitStarts(driver.Of(app), n) }

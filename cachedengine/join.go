@@ -2,13 +2,15 @@ package cachedengine
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"iter"
 
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/data/store"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/engine/lineage"
 )
 
 // CoGroup is [GroupByKey] over two inputs: f of the values that each has for a key,
@@ -17,10 +19,10 @@ import (
 func CoGroup[K, V, W, U any](left Data[Pair[K, V]], right Data[Pair[K, W]],
 	f func(key K, left iter.Seq[V], right iter.Seq[W]) U, options ...Option,
 ) Data[Pair[K, U]] {
-	return sideBySide("CoGroup", left, right, options, func(r *run, s *site, groups iter.Seq[group[K, V, W]], out *batcher[Pair[K, U]]) {
+	return sideBySide("CoGroup", left, right, options, func(p lineage.Partition, groups iter.Seq[group[K, V, W]], out *batcher[Pair[K, U]]) {
 		done := 0
 		for g := range groups {
-			value := f(g.key, once(r, s, g.left, &done), once(r, s, g.right, &done))
+			value := f(g.key, once(p, g.left, &done), once(p, g.right, &done))
 			done++
 			out.add(Pair[K, U]{Key: g.key, Value: value})
 		}
@@ -36,23 +38,23 @@ type group[K, V, W any] struct {
 
 // sideBySide is a step that merges two inputs in key order. Keys are matched by their
 // whole encoding, never by a hash.
-func sideBySide[K, V, W, U any](op string, left Data[Pair[K, V]], right Data[Pair[K, W]], options []Option,
-	consume func(r *run, s *site, groups iter.Seq[group[K, V, W]], out *batcher[U]),
-) typed[U] {
+func sideBySide[K, V, W, U any](name string, left Data[Pair[K, V]], right Data[Pair[K, W]], options []Option,
+	consume func(p lineage.Partition, groups iter.Seq[group[K, V, W]], out *batcher[U]),
+) step[U] {
 	leftSide, rightSide := exchange[K, V]{sorted: true}, exchange[K, W]{sorted: true}
-	s := newStep(op, func(r *run, s *site, partition int, yield func([]U) bool) {
-		lefts := leftSide.open(r, s, 0, partition)
+	s := newStep(name, func(p lineage.Partition, yield func([]U) bool) {
+		lefts := leftSide.open(p, 0)
 		if lefts == nil {
 			return
 		}
 		defer lefts.Close()
-		rights := rightSide.open(r, s, 1, partition)
+		rights := rightSide.open(p, 1)
 		if rights == nil {
 			return
 		}
 		defer rights.Close()
 		out, leftValues, rightValues := newBatcher(yield), lefts.Values(), rights.Values()
-		consume(r, s, func(yield func(group[K, V, W]) bool) {
+		consume(p, func(yield func(group[K, V, W]) bool) {
 			moreLeft, moreRight := lefts.NextGroup(), rights.NextGroup()
 			for (moreLeft || moreRight) && !out.stopped {
 				g := group[K, V, W]{left: none[V], right: none[W], hasLeft: moreLeft, hasRight: moreRight}
@@ -74,8 +76,10 @@ func sideBySide[K, V, W, U any](op string, left Data[Pair[K, V]], right Data[Pai
 			}
 		}, out)
 		out.flush()
-	}, left.last().step, right.last().step)
-	s.byKey(options, leftSide, rightSide)
+	}, left.last().Operator, right.last().Operator)
+	divideByKey(s.Operator, options)
+	leftSide.bring(s.Operator, 0, lineage.ByPartitioner)
+	rightSide.bring(s.Operator, 1, lineage.ByPartitioner)
 	return s
 }
 
@@ -110,11 +114,11 @@ func FullJoin[K, V, W any](left Data[Pair[K, V]], right Data[Pair[K, W]], option
 	return join("FullJoin", left, right, options, true, true)
 }
 
-func join[K, V, W any](op string, left Data[Pair[K, V]], right Data[Pair[K, W]], options []Option, allLeft, allRight bool) Data[Pair[K, Joined[V, W]]] {
+func join[K, V, W any](name string, left Data[Pair[K, V]], right Data[Pair[K, W]], options []Option, allLeft, allRight bool) Data[Pair[K, Joined[V, W]]] {
 	type row = Pair[K, Joined[V, W]]
-	s := sideBySide(op, left, right, options, func(r *run, _ *site, groups iter.Seq[group[K, V, W]], out *batcher[row]) {
-		c, _ := codec.For[W]() // the step has checked it
-		matches, keep := store.NewBuffer(r.Context, c, r.memory()), keeper[row]()
+	s := sideBySide(name, left, right, options, func(p lineage.Partition, groups iter.Seq[group[K, V, W]], out *batcher[row]) {
+		c, _ := codec.For[W]() // The step has checked it.
+		matches, keep := store.NewBuffer(p.Attempt(), c, p.Memory()), keeper[row]()
 		defer matches.Clear()
 		var next row
 		// A value goes into several rows, and a later step may change one of them.
@@ -124,7 +128,8 @@ func join[K, V, W any](op string, left Data[Pair[K, V]], right Data[Pair[K, W]],
 			return !out.stopped
 		}
 		withLeft := func(value V) bool {
-			if next.Value.Left = value; next.Value.HasRight {
+			next.Value.Left = value
+			if next.Value.HasRight {
 				matches.Each(withRight)
 			} else {
 				out.add(keep(next))
@@ -144,7 +149,7 @@ func join[K, V, W any](op string, left Data[Pair[K, V]], right Data[Pair[K, W]],
 			}
 		}
 	})
-	s.buffers++
+	s.Buffers++
 	return s
 }
 
@@ -159,62 +164,61 @@ func BroadcastLeftJoin[K, V, W any](left Data[Pair[K, V]], small Data[Pair[K, W]
 	return broadcastJoin("BroadcastLeftJoin", left, small, true)
 }
 
-func broadcastJoin[K, V, W any](op string, left Data[Pair[K, V]], small Data[Pair[K, W]], allLeft bool) Data[Pair[K, Joined[V, W]]] {
+func broadcastJoin[K, V, W any](name string, left Data[Pair[K, V]], small Data[Pair[K, W]], allLeft bool) Data[Pair[K, Joined[V, W]]] {
 	type row = Pair[K, Joined[V, W]]
 	smallSide := exchange[K, W]{sorted: true}
-	s := newStep(op, func(r *run, s *site, partition int, yield func([]row) bool) {
-		table, err := store.Shared(r.Context, s.Edges[1].Stage, r.sawShuffle(s.Edges[1]), func() (map[string][]W, int64, error) { return loadTable(r, s, smallSide) })
-		if r.failed(err) {
+	s := newStep(name, func(p lineage.Partition, yield func([]row) bool) {
+		stage := p.MapStage(1)
+		table, err := store.Shared(p.Attempt(), stage, p.Attempt().Checksums[stage], func() (map[string][]W, int64, error) {
+			return loadTable(p, stage, smallSide)
+		})
+		if p.Failed(err) {
 			return
 		}
-		keys, _ := codec.KeyFor[K]() // the step has checked it
+		keys, _ := codec.KeyFor[K]() // The step has checked it.
 		out, keep := newBatcher(yield), keeper[W]()
 		var encoded []byte
-		for batch := range batches[Pair[K, V]](r, s.inputs[0], partition) {
+		for batch := range lineage.Batches[Pair[K, V]](p.Parent(0)) {
 			for i := range batch {
-				p := &batch[i]
-				encoded = keys.Append(encoded[:0], &p.Key)
+				pair := &batch[i]
+				encoded = keys.Append(encoded[:0], &pair.Key)
 				matches := table[string(encoded)]
 				for _, match := range matches {
-					out.add(row{Key: p.Key, Value: Joined[V, W]{p.Value, keep(match), true, true}})
+					out.add(row{Key: pair.Key, Value: Joined[V, W]{pair.Value, keep(match), true, true}})
 				}
 				if allLeft && len(matches) == 0 {
-					out.add(row{Key: p.Key, Value: Joined[V, W]{Left: p.Value, HasLeft: true}})
+					out.add(row{Key: pair.Key, Value: Joined[V, W]{Left: pair.Value, HasLeft: true}})
 				}
 			}
 			if !out.flush() {
 				return
 			}
 		}
-	}, left.last().step, small.last().step)
-	s.exchange(smallSide)
-	s.exchanges = []exchanger{nil, smallSide}
-	s.settle = func(_ context.Context, _ *session, s *site) error {
-		s.layout = s.inputs[0].layout
-		s.route(1, divided(1))
-		return nil
-	}
+	}, left.last().Operator, small.last().Operator)
+	s.Divide = lineage.KeepPartitioning
+	smallSide.bring(s.Operator, 1, lineage.ToOne)
 	return s
 }
 
 // loadTable reads the small side into a table by encoded key.
-func loadTable[K, W any](r *run, s *site, x exchange[K, W]) (table map[string][]W, size int64, err error) {
+func loadTable[K, W any](p lineage.Partition, stage wire.StageID, x exchange[K, W]) (table map[string][]W, size int64, err error) {
 	const perEntry = 64
-	groups := x.open(r, s, 1, 0)
-	if groups == nil {
-		return nil, 0, context.Cause(r)
+	groups, err := shuffle.Open(p.Attempt(), stage, 0, x.spec(p))
+	if err != nil {
+		return nil, 0, err
 	}
 	defer groups.Close()
-	c, _ := codec.For[W]() // the step has checked it
-	table, limit := map[string][]W{}, r.Host.CacheMemory()
+	c, _ := codec.For[W]() // The step has checked it.
+	table, limit := map[string][]W{}, p.Attempt().Host.CacheMemory()
 	for groups.NextGroup() {
 		key := string(groups.EncodedKey())
 		size += int64(perEntry + len(key))
 		var values []W
 		for value := range groups.Values() {
 			values = append(values, value)
-			if size += c.Size(values[len(values)-1:]); size > limit {
-				return nil, 0, task.Permanent(fmt.Errorf("%v: the small side takes more than the %d MiB that an executor has for it: use Join", s.step, limit>>20))
+			size += c.Size(values[len(values)-1:])
+			if size > limit {
+				return nil, 0, task.Permanent(fmt.Errorf("%v: the small side takes more than the %d MiB that an executor has for it: use Join", p.Operator(), limit>>20))
 			}
 		}
 		table[key] = values

@@ -4,16 +4,19 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+
+	"example.com/tandem/internal/engine/lineage"
 )
 
 // transform is a step that makes any number of records from each batch of its input.
-func transform[T, U any](op string, in Data[T], begin func(r *run, out *batcher[U]) func(batch []T)) typed[U] {
-	return newStep(op, func(r *run, s *site, partition int, yield func([]U) bool) {
+func transform[T, U any](name string, in Data[T], begin func(p lineage.Partition, out *batcher[U]) func(batch []T)) step[U] {
+	return newStep(name, func(p lineage.Partition, yield func([]U) bool) {
 		out := newBatcher(yield)
-		process := begin(r, out)
-		for batch := range batches[T](r, s.inputs[0], partition) {
+		process := begin(p, out)
+		for batch := range lineage.Batches[T](p.Parent(0)) {
 			for piece := range slices.Chunk(batch, batchRecords) {
-				if process(piece); out.stopped {
+				process(piece)
+				if out.stopped {
 					return
 				}
 			}
@@ -22,14 +25,14 @@ func transform[T, U any](op string, in Data[T], begin func(r *run, out *batcher[
 				return
 			}
 		}
-	}, in.last().step)
+	}, in.last().Operator)
 }
 
 // Map is f of each record.
 func Map[T, U any](in Data[T], f func(T) U) Data[U] { return mapAs("Map", in, f) }
 
-func mapAs[T, U any](op string, in Data[T], f func(T) U) typed[U] {
-	return transform(op, in, func(_ *run, out *batcher[U]) func([]T) {
+func mapAs[T, U any](name string, in Data[T], f func(T) U) step[U] {
+	return transform(name, in, func(_ lineage.Partition, out *batcher[U]) func([]T) {
 		return func(batch []T) {
 			for _, record := range batch {
 				out.add(f(record))
@@ -40,8 +43,8 @@ func mapAs[T, U any](op string, in Data[T], f func(T) U) typed[U] {
 
 // FlatMap is all that f emits for each record.
 func FlatMap[T, U any](in Data[T], f func(record T, emit func(U))) Data[U] {
-	return transform("FlatMap", in, func(r *run, out *batcher[U]) func([]T) {
-		emit, guard := out.emitter(r)
+	return transform("FlatMap", in, func(p lineage.Partition, out *batcher[U]) func([]T) {
+		emit, guard := out.emitter(p)
 		guard.Close()
 		return func(batch []T) {
 			guard.Leave()
@@ -58,7 +61,7 @@ func FlatMap[T, U any](in Data[T], f func(record T, emit func(U))) Data[U] {
 // MapValues is Map that leaves each key where it is, so no later step shuffles for it.
 func MapValues[K, V, U any](in Data[Pair[K, V]], f func(V) U) Data[Pair[K, U]] {
 	s := mapAs("MapValues", in, func(p Pair[K, V]) Pair[K, U] { return Pair[K, U]{Key: p.Key, Value: f(p.Value)} })
-	s.keepsKeys = true
+	s.Divide = lineage.KeepPartitioning
 	return s
 }
 
@@ -89,18 +92,18 @@ func Sample[T any](in Data[T], fraction float64, seed uint64) Data[T] {
 		random := rand.New(rand.NewPCG(seed, uint64(partition)))
 		return func(T) bool { return random.Float64() < fraction }
 	})
-	s.detail = fmt.Sprintf("%v, seed %d", fraction, seed)
+	s.Detail = fmt.Sprintf("%v, seed %d", fraction, seed)
 	if !(fraction >= 0 && fraction <= 1) {
-		s.refuse(fmt.Errorf("the fraction must be from 0 to 1, not %v", fraction))
+		s.Refuse(fmt.Errorf("the fraction must be from 0 to 1, not %v", fraction))
 	}
 	return s
 }
 
-func choose[T any](op string, in Data[T], test func(partition int) func(T) bool) typed[T] {
-	s := newStep(op, func(r *run, s *site, partition int, yield func([]T) bool) {
-		keep := test(partition)
+func choose[T any](name string, in Data[T], test func(partition int) func(T) bool) step[T] {
+	s := newStep(name, func(p lineage.Partition, yield func([]T) bool) {
+		keep := test(p.Index)
 		var kept []T
-		for batch := range batches[T](r, s.inputs[0], partition) {
+		for batch := range lineage.Batches[T](p.Parent(0)) {
 			for piece := range slices.Chunk(batch, perBatch(sizeOf[T]())) {
 				kept = kept[:0]
 				for _, record := range piece {
@@ -113,22 +116,23 @@ func choose[T any](op string, in Data[T], test func(partition int) func(T) bool)
 				}
 			}
 		}
-	}, in.last().step)
-	s.keepsKeys = true
+	}, in.last().Operator)
+	s.Divide = lineage.KeepPartitioning
 	return s
 }
 
 // MapBatches is FlatMap with no call for each record: f appends to out what it makes
 // of a batch, and returns it. f must neither change nor keep either slice.
 func MapBatches[T, U any](in Data[T], f func(out []U, batch []T) []U) Data[U] {
-	return newStep("MapBatches", func(r *run, s *site, partition int, yield func([]U) bool) {
+	return newStep("MapBatches", func(p lineage.Partition, yield func([]U) bool) {
 		var out []U
-		for batch := range batches[T](r, s.inputs[0], partition) {
+		for batch := range lineage.Batches[T](p.Parent(0)) {
 			for piece := range slices.Chunk(batch, batchRecords) {
-				if out = f(out[:0], piece); len(out) > 0 && !yield(out) {
+				out = f(out[:0], piece)
+				if len(out) > 0 && !yield(out) {
 					return
 				}
 			}
 		}
-	}, in.last().step)
+	}, in.last().Operator)
 }

@@ -22,6 +22,12 @@ func Lost(output wire.Output, err error) error {
 	return &marked{err, wire.Failure{Kind: wire.InputLost, Lost: &output}}
 }
 
+// IsLost reports whether err is from [Lost].
+func IsLost(err error) bool {
+	m, ok := errors.AsType[*marked](err)
+	return ok && m.failure.Kind == wire.InputLost
+}
+
 // Missing reports that the attempt needs a stage that isn't among its inputs.
 func Missing(stage wire.StageID) error {
 	return &marked{fmt.Errorf("the output of stage %d is gone", stage), wire.Failure{Kind: wire.InputMissing, Stage: stage}}

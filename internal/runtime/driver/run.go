@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/tandem/configs"
@@ -51,7 +52,13 @@ func (a *App) Run(ctx context.Context, job wire.Job) (*Result, error) {
 		}
 	}
 	result.JobStatus = status
-	err = a.fetchResults(context.WithoutCancel(ctx), result)
+	if status.State == wire.Succeeded && slices.ContainsFunc(job.Stages, func(s wire.Stage) bool { return s.Commit }) {
+		ctx = context.WithoutCancel(ctx) // Its output is published, and the caller must hear so.
+	}
+	err = a.fetchResults(ctx, result)
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	result.End = time.Now()
 	observe(ctx, result)
 	switch {

@@ -1,4 +1,4 @@
-package cachedengine
+package lineage
 
 import (
 	"context"
@@ -16,10 +16,15 @@ const explainedSteps = 200
 // Explain describes the dataset's lineage, last step first, with what the cluster
 // has stored now. It runs no job. Each stage begins with its number of partitions
 // in brackets, and +- marks a shuffle.
-func (d Dataset[T]) Explain(ctx context.Context) (string, error) {
-	s, in, err := d.open()
+func (d Dataset[T]) Explain(ctx context.Context) (string, error) { return d.handle.explain(ctx) }
+
+func (h handle) explain(ctx context.Context) (string, error) {
+	s, in, err := h.open()
 	if err != nil {
 		return "", err
+	}
+	if err := s.resolve(ctx, in); err != nil {
+		return "", fmt.Errorf("%s: %w", in.name, err)
 	}
 	holdings, err := s.app.Holdings(ctx)
 	if err != nil {
@@ -27,11 +32,8 @@ func (d Dataset[T]) Explain(ctx context.Context) (string, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.settleLocked(ctx, in); err != nil {
-		return "", fmt.Errorf("%s: %w", in.name, err)
-	}
-	e := &explainer{copies: holders(holdings), whole: holdings.Stages, shown: map[*site]bool{}}
-	e.stage("", "", &site{step: &step{}, dataset: in, facts: in.last().facts}, "")
+	e := &explainer{copies: holders(holdings), whole: holdings.Stages, shown: map[*node]bool{}}
+	e.stage("", "", &node{reads: in, nodePlan: in.last().nodePlan}, "")
 	return e.String(), nil
 }
 
@@ -39,17 +41,17 @@ type explainer struct {
 	strings.Builder
 	copies map[wire.Partition][]wire.Holding
 	whole  []wire.StageID
-	shown  map[*site]bool
+	shown  map[*node]bool
 	cut    bool
 }
 
-func (e *explainer) stage(indent, mark string, s *site, note string) {
-	lead := fmt.Sprintf("%s%s(%d) ", indent, mark, s.Partitions)
-	e.step(lead, strings.Repeat(" ", len(lead)), s, note)
+func (e *explainer) stage(indent, mark string, n *node, note string) {
+	lead := fmt.Sprintf("%s%s(%d) ", indent, mark, n.Partitions)
+	e.step(lead, strings.Repeat(" ", len(lead)), n, note)
 }
 
-// step writes a line that starts with lead, and its inputs' lines under indent.
-func (e *explainer) step(lead, indent string, s *site, note string) {
+// step writes a line that starts with lead, and its parents' lines under indent.
+func (e *explainer) step(lead, indent string, n *node, note string) {
 	if len(e.shown) >= explainedSteps {
 		if !e.cut {
 			fmt.Fprintf(e, "%s… earlier steps are left out\n", lead)
@@ -57,26 +59,26 @@ func (e *explainer) step(lead, indent string, s *site, note string) {
 		e.cut = true
 		return
 	}
-	if in := s.dataset; in != nil {
+	if in := n.reads; in != nil {
 		e.step(lead, indent, in.last(), " = "+in.name+e.stored(in)+note)
 		return
 	}
-	if e.shown[s] {
-		fmt.Fprintf(e, "%s%v%s, as above\n", lead, s.step, note)
+	if e.shown[n] {
+		fmt.Fprintf(e, "%s%v%s, as above\n", lead, n.Operator, note)
 		return
 	}
-	e.shown[s] = true
-	fmt.Fprintf(e, "%s%v%s\n", lead, s.step, note)
-	for i, input := range s.inputs {
+	e.shown[n] = true
+	fmt.Fprintf(e, "%s%v%s\n", lead, n.Operator, note)
+	for i, parent := range n.parents {
 		switch {
-		case s.shuffled(i) && slices.Contains(e.whole, s.outputs[i].stage):
-			e.stage(indent, "+-", input, " [shuffle output kept]")
-		case s.shuffled(i):
-			e.stage(indent, "+-", input, "")
-		case len(s.inputs) > 1:
-			e.step(indent+"| ", indent+"  ", input, "")
+		case n.shuffled(i) && slices.Contains(e.whole, n.outputs[i].stage):
+			e.stage(indent, "+-", parent, " [shuffle output kept]")
+		case n.shuffled(i):
+			e.stage(indent, "+-", parent, "")
+		case len(n.parents) > 1:
+			e.step(indent+"| ", indent+"  ", parent, "")
 		default:
-			e.step(indent, indent, input, "")
+			e.step(indent, indent, parent, "")
 		}
 	}
 }

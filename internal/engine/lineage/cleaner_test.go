@@ -1,4 +1,4 @@
-package cachedengine
+package lineage
 
 import (
 	"runtime"

@@ -1,4 +1,4 @@
-package cachedengine
+package lineage
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 	"os"
 	"sync/atomic"
 
-	"example.com/tandem"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
@@ -17,10 +16,9 @@ import (
 	"example.com/tandem/internal/runtime/driver"
 )
 
-// A Broadcast is a large value, such as a lookup table, that goes to each executor
-// once. It reaches a definition in its argument, all else of which is decoded again for
-// every task. It is freed when the program and its datasets no longer refer to it.
-type Broadcast[T any] struct{ ref reference }
+// A Broadcast is a large value that goes to each executor once. It reaches a definition in
+// its argument, and is freed when the program and its datasets no longer refer to it.
+type Broadcast[T any] struct{ handle handle }
 
 type broadcast struct {
 	id     int
@@ -29,7 +27,7 @@ type broadcast struct {
 }
 
 // NewBroadcast sends a copy of value to the cluster.
-func NewBroadcast[T any](ctx context.Context, app *tandem.App, value T) (Broadcast[T], error) {
+func NewBroadcast[T any](ctx context.Context, app *driver.App, value T) (Broadcast[T], error) {
 	s := sessionOf(app)
 	b, shipment := &broadcast{id: s.newID()}, &define.Shipment{App: s.app}
 	encoded, err := codec.Marshal(value)
@@ -43,23 +41,23 @@ func NewBroadcast[T any](ctx context.Context, app *tandem.App, value T) (Broadca
 		return Broadcast[T]{}, fmt.Errorf("broadcast: %w", err)
 	}
 	releaseWith(b, shipment)
-	return Broadcast[T]{reference{&link{id: b.id, session: s, target: b}}}, nil
+	return Broadcast[T]{handle{&reference{id: b.id, session: s, target: b}}}, nil
 }
 
 // Value returns the value. An executor's tasks share it, so a task that is found to
 // have changed it fails the action.
 func (b Broadcast[T]) Value() T {
-	l := b.ref.link
-	if l == nil {
+	ref := b.handle.ref
+	if ref == nil {
 		panic("cachedengine: a Broadcast is used that NewBroadcast didn't make")
 	}
-	if l.target == nil {
-		l.target = &broadcast{value: loadBroadcast[T](l.run, l.run.spec.Broadcasts[l.id])}
+	if ref.target == nil {
+		ref.target = &broadcast{value: loadBroadcast[T](ref.run, ref.run.stage.Broadcasts[ref.id])}
 	}
-	return l.target.(*broadcast).value.(T)
+	return ref.target.(*broadcast).value.(T)
 }
 
-func loadBroadcast[T any](r *run, digest wire.Digest) T {
+func loadBroadcast[T any](r *taskRun, digest wire.Digest) T {
 	loaded, err := store.Shared(r.Context, digest, 0, func() (*loadedBroadcast[T], int64, error) {
 		defer r.Meter.Enter(r.Meter.Enter(meter.Read))
 		encoded, err := os.ReadFile(r.Blob(digest))
@@ -73,17 +71,18 @@ func loadBroadcast[T any](r *run, digest wire.Digest) T {
 			return nil, 0, err
 		}
 		b := &loadedBroadcast[T]{digest: digest, value: []T{value}}
-		b.codec, _ = codec.For[T]() // it has just decoded one
-		if b.size = b.codec.Size(b.value); b.codec.Shares() {
+		b.codec, _ = codec.For[T]() // It has just decoded one.
+		b.size = b.codec.Size(b.value)
+		if b.codec.Shares() {
 			b.fingerprint = b.codec.Fingerprint(b.value)
 		}
 		return b, b.size, nil
 	})
 	if r.failed(err) {
-		panic(err) // the user's function can't go on without it
+		panic(err) // The user's function can't go on without it.
 	}
 	if loaded.codec.Shares() {
-		r.broadcasts = append(r.broadcasts, loaded.check)
+		r.broadcastChecks = append(r.broadcastChecks, loaded.check)
 	}
 	return loaded.value[0]
 }
@@ -100,15 +99,15 @@ type loadedBroadcast[T any] struct {
 	checkedIn atomic.Int64 // the last stage that found it intact
 }
 
-// checkedByEveryTask is the size of the largest value that is. A check may take as
-// long as decoding, which a large value is broadcast to avoid, so each stage makes one.
+// A value up to this size is checked by every task. A check may take as long as decoding,
+// which a large value is broadcast to avoid, so a larger one is checked once in each stage.
 const checkedByEveryTask = 4 << 20
 
 var errBroadcastChanged = task.Permanent(errors.New("a function changed the value of a Broadcast in place:" +
 	" copy the slice or map before changing it"))
 
 // check fails the attempt if the value has changed, and has later ones load it again.
-func (b *loadedBroadcast[T]) check(r *run) {
+func (b *loadedBroadcast[T]) check(r *taskRun) {
 	stage := int64(r.Attempt.Stage)
 	if !b.changed.Load() && (b.size <= checkedByEveryTask || b.checkedIn.Load() != stage) {
 		if b.intact() {
@@ -125,6 +124,6 @@ func (b *loadedBroadcast[T]) check(r *run) {
 
 func (b *loadedBroadcast[T]) intact() bool {
 	var err error
-	defer codec.Recover(&err) // a change may have left a value with no encoding
+	defer codec.Recover(&err) // A change may have left a value with no encoding.
 	return b.codec.Fingerprint(b.value) == b.fingerprint
 }

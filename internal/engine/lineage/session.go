@@ -1,11 +1,10 @@
-package cachedengine
+package lineage
 
 import (
 	"context"
 	"sync"
 	"weak"
 
-	"example.com/tandem"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/runtime/driver"
 )
@@ -16,33 +15,33 @@ type session struct {
 	start sync.Once
 
 	mu       sync.Mutex
-	handles  []weak.Pointer[link] // the user's Datasets
-	running  map[*execution]bool
+	datasets []weak.Pointer[reference] // the user's Datasets
+	running  map[*Execution]bool
 	outputs  map[*mapOutput]bool // that the cluster may have
 	storages map[*storage]bool
 
 	anyChange bool // Something has come out differently.
 	maxStarts int  // of one action
 
-	keptHandles, keptStored int // by the last sweep
-	collector               collector
+	keptDatasets, keptStored int // by the last cleaning
+	collector                collector
 }
 
-func sessionOf(app *tandem.App) *session {
-	s := driver.State[session](driver.Of(app))
+func sessionOf(app *driver.App) *session {
+	s := driver.State[session](app)
 	s.start.Do(func() {
-		s.app, s.maxStarts = driver.Of(app), 5
-		s.running, s.outputs, s.storages = map[*execution]bool{}, map[*mapOutput]bool{}, map[*storage]bool{}
+		s.app, s.maxStarts = app, 5
+		s.running, s.outputs, s.storages = map[*Execution]bool{}, map[*mapOutput]bool{}, map[*storage]bool{}
 	})
 	return s
 }
 
 func (s *session) newID() int { return int(s.app.NewDataset()) }
 
-func (s *session) track(handle *link) {
+func (s *session) track(dataset *reference) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.handles = append(s.handles, weak.Make(handle))
+	s.datasets = append(s.datasets, weak.Make(dataset))
 }
 
 func (s *session) dropOutput(output *mapOutput, release *wire.Release) {
@@ -77,7 +76,7 @@ func (s *session) release(ctx context.Context, release wire.Release) error {
 
 // refresh asks the cluster what it still has, and reports whether any of what was
 // thought complete has turned out not to be.
-func (s *session) refresh(ctx context.Context) (news bool, err error) {
+func (s *session) refresh(ctx context.Context) (foundLoss bool, err error) {
 	holdings, err := s.app.Holdings(ctx)
 	if err != nil {
 		return false, err
@@ -89,7 +88,7 @@ func (s *session) refresh(ctx context.Context) (news bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for output := range s.outputs {
-		news = news || output.complete && !whole[output.stage]
+		foundLoss = foundLoss || output.complete && !whole[output.stage]
 		output.complete = whole[output.stage]
 	}
 	for storage := range s.storages {
@@ -97,9 +96,9 @@ func (s *session) refresh(ctx context.Context) (news bool, err error) {
 		for i := range storage.partitions {
 			storage.setHeld(i, len(copies[wire.Partition{Dataset: storage.ID, Index: i}]) > 0)
 		}
-		news = news || was && !storage.complete()
+		foundLoss = foundLoss || was && !storage.complete()
 	}
-	return news, nil
+	return foundLoss, nil
 }
 
 func holders(holdings wire.Holdings) map[wire.Partition][]wire.Holding {
@@ -108,32 +107,4 @@ func holders(holdings wire.Holdings) map[wire.Partition][]wire.Holding {
 		copies[holding.Partition] = append(copies[holding.Partition], holding)
 	}
 	return copies
-}
-
-// A storage is what the driver knows of a persisted dataset, from its tasks' results.
-// It may be out of date: a task that finds less than was expected says so.
-type storage struct {
-	persistence
-	partitions     []partitionState
-	computed, held int // how many are
-}
-
-type partitionState struct {
-	computed, held bool
-	fitted         bool // when it was last computed
-	outdated       bool // It was computed, and dropped since something came out differently.
-}
-
-func (s *storage) active() bool { return s != nil && s.ID != 0 }
-
-func (s *storage) complete() bool { return s.active() && s.held > 0 && s.held == len(s.partitions) }
-
-func (s *storage) setHeld(partition int, held bool) {
-	p := &s.partitions[partition]
-	if held && !p.held {
-		s.held++
-	} else if p.held && !held {
-		s.held--
-	}
-	p.held = held
 }

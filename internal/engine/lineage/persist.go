@@ -1,4 +1,4 @@
-package cachedengine
+package lineage
 
 import (
 	"fmt"
@@ -16,14 +16,9 @@ type Level uint8
 
 // The levels.
 const (
-	// MemoryAndDisk keeps records in memory, and on local disk what doesn't fit.
-	MemoryAndDisk Level = iota
-	// MemoryOnly computes again what doesn't fit.
-	MemoryOnly
-	// Encoded is MemoryAndDisk with records held as bytes. Those with strings, slices
-	// or maps then take less room, and are decoded on each use.
-	Encoded
-	// DiskOnly keeps records on local disk.
+	MemoryAndDisk Level = iota // What doesn't fit in memory goes to local disk.
+	MemoryOnly                 // What doesn't fit is computed again.
+	Encoded                    // This is MemoryAndDisk with records held as bytes.
 	DiskOnly
 )
 
@@ -37,8 +32,8 @@ type persistence struct {
 	Level Level
 	Share float64
 
-	// Tallied says that the driver has every partition's note.
-	Tallied bool
+	// AllReported says that the driver has had every partition's metadata.
+	AllReported bool
 }
 
 func (p persistence) policy(partition int) store.Policy {
@@ -50,8 +45,8 @@ func (p persistence) policy(partition int) store.Policy {
 	return store.Policy{Memory: allowed && p.Level != DiskOnly, Encoded: p.Level == Encoded, Disk: p.Level != MemoryOnly}
 }
 
-// A use is a task's account of one persisted partition.
-type use struct {
+// An access is a task's account of one persisted partition.
+type access struct {
 	wire.Partition
 	Found store.Place
 	Left  store.Place // where it was put, if it had to be computed
@@ -60,12 +55,12 @@ type use struct {
 
 func held(place store.Place) bool { return place == store.InMemory || place == store.OnDisk }
 
-// readDataset is the producer of a Dataset, and the one place that asks the store.
-func readDataset[T any](r *run, s *site, partition int, yield func([]T) bool) {
-	spec := r.spec.Instances[s.link.id]
+// readDataset is the Compute of a Dataset, and the one place that asks the store.
+func readDataset[T any](p Partition, yield func([]T) bool) {
+	r, spec := p.run, p.run.stage.Instances[p.node.dataset.id]
 	compute := func(yield func([]T) bool) {
-		if in := r.instance(s.link.id); in != nil {
-			batches[T](r, in.last(), partition)(yield)
+		if in := r.instance(p.node.dataset.id); in != nil {
+			Batches[T](Partition{p.Index, r, in.last()})(yield)
 		}
 	}
 	if spec.History == 0 {
@@ -76,55 +71,61 @@ func readDataset[T any](r *run, s *site, partition int, yield func([]T) bool) {
 	if r.failed(err) {
 		return
 	}
-	id := wire.Partition{Dataset: spec.Persistence.ID, Index: partition}
+	id := wire.Partition{Dataset: spec.Persistence.ID, Index: p.Index}
 	lease, found := r.lease(id, spec.Name)
 	if lease != nil {
-		n := lease.Note.(note)
-		r.result.Sightings = append(r.result.Sightings, sighting{spec.History, partition, n.checksum})
-		if !spec.Persistence.Tallied {
-			// The attempt that computed it may have failed, and so never have told the driver.
-			r.result.Tallies = append(r.result.Tallies, n.tallies...)
-			r.result.Sightings = append(r.result.Sightings, n.sources...)
-		}
+		r.reportStored(spec, p.Index, lease.Note.(metadata))
 		if err := store.Read(lease, r.Meter, c, yield); err != nil {
-			r.failed(fmt.Errorf("partition %d of %s: %w", partition, spec.Name, err))
+			r.failed(fmt.Errorf("partition %d of %s: %w", p.Index, spec.Name, err))
 		}
 		return
 	}
 
 	// A dataset that has been unpersisted goes through a writer too, for its checksum.
-	w := store.Create(r.Context, c, id, spec.Persistence.policy(partition))
+	w := store.Create(r.Context, c, id, spec.Persistence.policy(p.Index))
 	defer w.Abort()
-	tallies, sightings, wanted, whole := len(r.result.Tallies), len(r.result.Sightings), true, true
+	updates, observations, wanted, whole := len(r.result.Updates), len(r.result.Observations), true, true
 	for batch := range compute {
 		w.Add(batch)
+		wanted = wanted && yield(batch)
 		// If the reader has had enough, the rest is still worth storing.
-		if wanted = wanted && yield(batch); !wanted && !w.Keeping() {
+		if !wanted && !w.Keeping() {
 			whole = false
 			break
 		}
 	}
-	if r.checkShared(); r.Err() != nil {
+	r.checkShared()
+	if r.Err() != nil {
 		return
 	}
-	n := note{w.Checksum(), slices.Clone(r.result.Tallies[tallies:]), slices.Clone(r.result.Sightings[sightings:])}
+	made := metadata{w.Checksum(), slices.Clone(r.result.Updates[updates:]), slices.Clone(r.result.Observations[observations:])}
 	if whole {
-		r.result.Sightings = append(r.result.Sightings, sighting{spec.History, partition, n.checksum})
+		r.observe(observation{spec.History, p.Index, made.checksum})
 	}
 	if id.Dataset == 0 {
 		return
 	}
-	left, size, err := w.Commit(n)
+	left, size, err := w.Commit(made)
 	if !r.failed(err) {
-		r.result.Uses = append(r.result.Uses, use{id, found, left, size})
+		r.result.Accesses = append(r.result.Accesses, access{id, found, left, size})
 	}
 }
 
-// A note is kept with a partition, and tells of the computation that made it.
-type note struct {
+// metadata is kept with a partition, and tells of the computation that made it.
+type metadata struct {
 	checksum uint64
-	tallies  []tally
-	sources  []sighting
+	updates  []update
+	sources  []observation
+}
+
+// reportStored tells the driver about a partition that the task has found stored.
+func (r *taskRun) reportStored(spec instanceSpec, partition int, made metadata) {
+	r.observe(observation{spec.History, partition, made.checksum})
+	if !spec.Persistence.AllReported {
+		// The attempt that computed it may have failed, and so never have told the driver.
+		r.result.Updates = append(r.result.Updates, made.updates...)
+		r.observe(made.sources...)
+	}
 }
 
 type namedLease struct {
@@ -133,22 +134,22 @@ type namedLease struct {
 }
 
 // lease opens a stored partition once for the attempt, however often that reads it.
-func (r *run) lease(id wire.Partition, dataset string) (*store.Lease, store.Place) {
+func (r *taskRun) lease(id wire.Partition, dataset string) (*store.Lease, store.Place) {
 	if open, ok := r.leases[id]; ok {
 		return open.Lease, open.Place
 	}
 	lease, found := store.Of(r.Host).Open(id)
 	if lease != nil {
 		r.leases[id] = namedLease{lease, dataset}
-		r.result.Uses = append(r.result.Uses, use{id, found, found, lease.Size})
+		r.result.Accesses = append(r.result.Accesses, access{id, found, found, lease.Size})
 	}
 	return lease, found
 }
 
 // checkShared fails the attempt if a resident record or a broadcast value that it has
 // read has changed. Nothing made from them is stored or returned before this.
-func (r *run) checkShared() {
-	for _, check := range r.broadcasts {
+func (r *taskRun) checkShared() {
+	for _, check := range r.broadcastChecks {
 		check(r)
 	}
 	for _, lease := range r.leases {

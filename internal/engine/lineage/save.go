@@ -1,0 +1,77 @@
+package lineage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/records"
+)
+
+// Save writes each partition of the parent as a file in the output's folder, and returns
+// how many records it wrote. If it fails, it leaves no output.
+func Save[T any](parent *Operator, out records.Output[T]) Action[int64] {
+	op := Finish("Save", parent, func(p Partition) (written int64) {
+		w, err := records.NewWriter(p.Attempt(), out, p.run.stage.Claim, fmt.Sprintf("part-%05d", p.Index))
+		if p.Failed(err) {
+			return 0
+		}
+		defer w.Close()
+		for batch := range Batches[T](p) {
+			written += int64(len(batch))
+			if p.Failed(w.Write(batch)) {
+				break
+			}
+		}
+		p.Failed(w.Close())
+		return written
+	})
+	op.Detail = out.String()
+	op.Refuse(out.Err())
+	if out.Dir() == "" {
+		op.Refuse(errors.New("the output has no folder"))
+	}
+	return Action[int64]{op, func(ctx context.Context, x *Execution) (int64, error) { return x.save(ctx, out.Dir()) }}
+}
+
+func (x *Execution) save(ctx context.Context, dir string) (written int64, err error) {
+	values := map[int][]byte{}
+	err = x.replanWhileMissing(ctx, func(recompute int) error { return x.writeAndCommit(ctx, dir, recompute, values) })
+	if err != nil {
+		return 0, err
+	}
+	counts, err := decodeValues[int64](values, 0, x.Partitions())
+	for _, count := range counts {
+		written += count
+	}
+	return written, err
+}
+
+// writeAndCommit commits in a job of its own, since only the driver can tell whether the
+// parts were all made from the same data.
+func (x *Execution) writeAndCommit(ctx context.Context, dir string, recompute int, values map[int][]byte) (err error) {
+	g, writing, committing := x.resultGoal(), x.newJob(), x.newJob()
+	if g.claim, err = x.app.FS().Claim(dir, string(writing.ID)); err != nil {
+		return fmt.Errorf("%s: %w", writing.Name, err)
+	}
+	defer func() {
+		if err != nil {
+			// The job's own clean-up needs a tracker, and a job that was submitted.
+			err = errors.Join(err, g.claim.Abort(x.app.FS()))
+		}
+	}()
+	writing.Cleanup = records.AbortStage(x.app.NewStage(), g.claim)
+	written, err := x.runJob(ctx, writing, g, between(0, g.partitions()), recompute, values)
+	if err == nil {
+		err = x.rerunUnreportedMaps(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	committing.Stages = []wire.Stage{records.LaterCommitStage(x.app.NewStage(), lastWinners(written), g.claim)}
+	committing.Cleanup = records.AbortStage(x.app.NewStage(), g.claim)
+	x.report.Jobs++
+	_, err = x.app.Run(ctx, committing)
+	return err
+}

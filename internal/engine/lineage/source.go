@@ -1,0 +1,42 @@
+package lineage
+
+import (
+	"context"
+	"errors"
+
+	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/driver"
+)
+
+var errEnough = errors.New("no more records are wanted")
+
+// Read returns the operator that reads an input's files, a partition to a split.
+func Read[T any](name string, in records.Input[T]) *Operator {
+	op := NewOperator(name, func(p Partition, yield func([]T) bool) {
+		split, ok := p.run.task.Splits[p.position()]
+		if !ok {
+			panic("lineage: a task was sent without its split")
+		}
+		err := records.Read(p.Attempt(), in, split, nil, func(batch []T, _ *records.Origin) error {
+			if !yield(batch) {
+				return errEnough
+			}
+			return nil
+		})
+		if !errors.Is(err, errEnough) {
+			p.Failed(err)
+		}
+	})
+	op.Detail = in.String()
+	op.Splits = func(ctx context.Context, app *driver.App) ([]records.Split, error) {
+		slots, err := app.Slots(ctx)
+		if err != nil {
+			return nil, err
+		}
+		options := hdfsio.SplitOptions{Size: int64(app.Config().Job.SplitSize), Slots: slots}
+		return records.Plan(app.FS().WithContext(ctx), in, options)
+	}
+	op.Refuse(in.Err())
+	return op
+}

@@ -1,0 +1,94 @@
+package lineage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/data/task"
+)
+
+// A stream's tasks write their partitions as map output, and the driver reads those one at
+// a time, as a reducer would. So it needs no limit of size, and no transport of its own.
+
+// maxWaves bounds the tasks of one of a stream's jobs, in waves of the cluster's slots,
+// and with them what waits on the trackers' disks.
+const maxWaves = 8
+
+// Stream passes the dataset's records to yield, in order of partition, until that returns
+// false. A batch is good only during the call.
+func (d Dataset[T]) Stream(ctx context.Context, yield func([]T) bool) (Report, error) {
+	s, in, err := d.handle.open()
+	if err != nil {
+		return Report{}, err
+	}
+	return s.execute(ctx, in.builtins.(*builtins[T]).stream.instantiate(s, d), func(x *Execution) error {
+		return x.stream(ctx, func(t *task.Context, output wire.Output) error {
+			reader, err := shuffle.OpenOne(t, output.Attempt.Stage, 0, shuffle.Spec[struct{}, T]{})
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			for _, batch := range reader.Batches() {
+				x.streaming = true
+				if !yield(batch) {
+					return errEnough
+				}
+			}
+			if err := reader.Close(); err != nil {
+				// Some records may have gone by, so this must not pass for a loss that can be made good.
+				return fmt.Errorf("%s: read the result: %s", x.action.name, err.Error())
+			}
+			return nil
+		})
+	})
+}
+
+func streamAction[T any](d Dataset[T]) Action[struct{}] {
+	op := Finish("All", d.Operator(), func(p Partition) struct{} {
+		_, err := writeWhole[T](p, Destination{})
+		p.Failed(err)
+		return struct{}{}
+	})
+	op.Buffers = 1
+	_, err := codec.For[T]()
+	op.Refuse(err)
+	return Action[struct{}]{Last: op}
+}
+
+// stream computes the partitions a few at a time, so that a reader who stops early has
+// cost little, and passes each one's output to read.
+func (x *Execution) stream(ctx context.Context, read func(*task.Context, wire.Output) error) error {
+	slots, err := x.app.Slots(ctx)
+	for next := 0; err == nil && next < x.Partitions(); {
+		end := min(next+min(max(next, slots), maxWaves*slots), x.Partitions())
+		err = x.replanWhileMissing(ctx, func(recompute int) error {
+			g := x.resultGoal()
+			g.localStage = x.app.NewStage()
+			// What isn't freed now goes with the application.
+			defer func() { _ = x.release(ctx, wire.Release{Stages: []wire.StageID{g.localStage}}) }()
+			job, err := x.runJob(ctx, x.newJob(), g, between(next, end), recompute, map[int][]byte{})
+			if err == nil {
+				err = x.rerunUnreportedMaps(ctx)
+			}
+			if err != nil {
+				return err
+			}
+			for _, winner := range lastWinners(job) {
+				err := x.app.ReadMapOutput(ctx, winner.Output, func(t *task.Context) error { return read(t, winner.Output) })
+				if err != nil {
+					return err
+				}
+				next++
+			}
+			return nil
+		})
+	}
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}
