@@ -14,9 +14,9 @@ linters:
       # Imports run one way; docs/architecture.md has the layers.
       rules:
         hdfs-client:
-          files: ["!**/hdfsio/**"]
+          files: ["!**/internal/filesys/**"]
           deny:
-            - {pkg: github.com/colinmarc/hdfs, desc: only hdfsio guards the HDFS client}
+            - {pkg: github.com/colinmarc/hdfs, desc: only filesys guards the HDFS client}
         command-line:
           files: ["!**/cmd/**"]
           deny:
@@ -40,7 +40,7 @@ linters:
             - {pkg: example.com/tandem/mapreduce, desc: the engines don't import each other}
             - {pkg: example.com/tandem/compare, desc: imports run one way}
         below-engines:
-          files: ["**/jobtracker/**", "**/tasktracker/**", "**/hdfsio/**", "**/configs/**", "**/formats/**", "!$test"]
+          files: ["**/jobtracker/**", "**/tasktracker/**", "**/hdfsio/**", "**/internal/filesys/**", "**/configs/**", "**/formats/**", "!$test"]
           deny:
             - {pkg: example.com/tandem$, desc: imports run one way}
             - {pkg: example.com/tandem/mapreduce, desc: the trackers know neither engine}

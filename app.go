@@ -45,7 +45,7 @@ func Connect(ctx context.Context, config configs.Config) (*App, error) {
 }
 
 // FS reaches local files and HDFS with the application's settings.
-func (a *App) FS() *hdfsio.FS { return driver.Of(a).FS() }
+func (a *App) FS() *hdfsio.FS { return (*hdfsio.FS)(driver.Of(a).FS()) }
 
 // Close ends the application. Its detached jobs go on.
 func (a *App) Close() error { return driver.Of(a).Close() }

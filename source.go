@@ -11,7 +11,7 @@ import (
 //
 //go:embed go.mod go.sum *.go examples/starter
 //go:embed cachedengine compare configs formats hdfsio jobtracker mapreduce streaming tandemtest tasktracker workloads
-//go:embed internal/base internal/data internal/engine internal/runtime
+//go:embed internal/base internal/data internal/engine internal/filesys internal/runtime
 var source embed.FS
 
 // Source returns the source of this module's public packages, and of all that they

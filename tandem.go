@@ -24,6 +24,7 @@ import (
 	"example.com/tandem/internal/base/flags"
 	"example.com/tandem/internal/base/interrupt"
 	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/runtime/executor"
 	"example.com/tandem/internal/runtime/guard"
 	"example.com/tandem/internal/runtime/hadoop"
@@ -55,7 +56,7 @@ func connectAndRun(run func(ctx context.Context, app *App) error) (err error) {
 	}
 	defer func() { err = errors.Join(err, app.Close()) }()
 	ctx = progress.To(ctx, os.Stderr)
-	app.FS().Watch(ctx)
+	driver.Of(app).FS().Watch(ctx)
 	return run(ctx, app)
 }
 

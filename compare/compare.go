@@ -24,6 +24,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
 	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 // A Job is a definition that can be compared, given its argument.
@@ -47,7 +48,7 @@ type outcome struct {
 	// whole is all of the result, for checking that arms agree. It may be slow.
 	whole func(context.Context) (any, error)
 	// publish puts the result's files in the claimed folder.
-	publish func(hdfsio.Output) error
+	publish func(filesys.Output) error
 }
 
 // Compare runs the job through each arm. If their results differ, it returns both

@@ -12,12 +12,12 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/machine"
 	"example.com/tandem/internal/base/scratch"
 	"example.com/tandem/internal/base/version"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -29,13 +29,13 @@ type comparison struct {
 	options Options
 	name    string // unique to this comparison
 
-	input    []hdfsio.File
+	input    []filesys.File
 	trackers []wire.Tracker
 	slots    int
 	cache    pageCache
-	output   hdfsio.Output // claimed, if Options.Output is set
-	workDir  string        // made when first needed
-	scratch  *scratch.Dir  // holds workDir, if that is on this machine and not kept
+	output   filesys.Output // claimed, if Options.Output is set
+	workDir  string         // made when first needed
+	scratch  *scratch.Dir   // holds workDir, if that is on this machine and not kept
 }
 
 func newComparison(app *tandem.App, options Options) *comparison {
@@ -47,7 +47,7 @@ func (c *comparison) open(ctx context.Context, paths []string) (r *report.Report
 	if len(paths) == 0 {
 		return nil, errors.New("the job has no input")
 	}
-	c.input, err = c.app.FS().WithContext(ctx).Expand(paths...)
+	c.input, err = driver.Of(c.app).FS().WithContext(ctx).Expand(paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (c *comparison) open(ctx context.Context, paths []string) (r *report.Report
 		return nil, err
 	}
 	if c.options.Output != "" {
-		if c.output, err = c.app.FS().Claim(c.options.Output, c.name); err != nil {
+		if c.output, err = driver.Of(c.app).FS().Claim(c.options.Output, c.name); err != nil {
 			return nil, err
 		}
 	}
@@ -139,7 +139,7 @@ func (c *comparison) describe(paths []string) *report.Report {
 func (c *comparison) close() error {
 	failures := []error{c.closeHadoop()}
 	if c.output.Dir != "" {
-		failures = append(failures, c.output.Abort(c.app.FS()))
+		failures = append(failures, c.output.Abort(driver.Of(c.app).FS()))
 	}
 	if c.scratch != nil {
 		failures = append(failures, c.scratch.Remove())

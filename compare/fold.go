@@ -10,6 +10,8 @@ import (
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A Fold fits a small model to rows. Each round adds up all the rows, under the
@@ -101,8 +103,8 @@ func (j *foldJob[A, Row, Model, Sum]) run(ctx context.Context, t *trial) (outcom
 	return outcome{
 		answer: answer,
 		whole:  func(context.Context) (any, error) { return answer, nil },
-		publish: func(output hdfsio.Output) error {
-			return publishLines(t.app.FS(), output, 1, func([]byte, int) ([]byte, error) { return json.Marshal(answer) })
+		publish: func(output filesys.Output) error {
+			return publishLines(driver.Of(t.app).FS(), output, 1, func([]byte, int) ([]byte, error) { return json.Marshal(answer) })
 		},
 	}, nil
 }

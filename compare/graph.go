@@ -13,6 +13,8 @@ import (
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A Graph keeps a state for each vertex. In each round every vertex sends a message
@@ -169,11 +171,11 @@ func (j *graphJob[A, State, Message]) run(ctx context.Context, t *trial) (outcom
 	return outcome{
 		answer:  j.Answer(vertices),
 		whole:   func(context.Context) (any, error) { return vertices, nil },
-		publish: func(output hdfsio.Output) error { return j.publish(t.app.FS(), output, vertices) },
+		publish: func(output filesys.Output) error { return j.publish(driver.Of(t.app).FS(), output, vertices) },
 	}, nil
 }
 
-func (g Graph[State, Message]) publish(fs *hdfsio.FS, output hdfsio.Output, vertices []Vertex[State]) error {
+func (g Graph[State, Message]) publish(fs *filesys.FS, output filesys.Output, vertices []Vertex[State]) error {
 	if g.Lines != nil {
 		lines := g.Lines(vertices)
 		return publishLines(fs, output, len(lines), func(line []byte, i int) ([]byte, error) { return append(line, lines[i]...), nil })

@@ -13,6 +13,8 @@ import (
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A Grouping is a single pass: it maps rows to keys and values, combines each key's
@@ -98,9 +100,9 @@ func (j *groupingJob[A, Row, K, V]) run(ctx context.Context, t *trial) (outcome,
 	if err != nil {
 		return outcome{}, err
 	}
-	var publish func(hdfsio.Output) error
+	var publish func(filesys.Output) error
 	if t.publishes {
-		if publish, err = publishJob(t.app.FS(), t.output); err != nil {
+		if publish, err = publishJob(driver.Of(t.app).FS(), t.output); err != nil {
 			return outcome{}, err
 		}
 	}

@@ -4,14 +4,14 @@ import (
 	"bufio"
 	"cmp"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 // resultAttempt is the one attempt that writes in a comparison's output folder.
 const resultAttempt = "result"
 
 // publishLines commits an output of one part, which the driver writes.
-func publishLines(fs *hdfsio.FS, output hdfsio.Output, count int, appendLine func(line []byte, i int) ([]byte, error)) error {
+func publishLines(fs *filesys.FS, output filesys.Output, count int, appendLine func(line []byte, i int) ([]byte, error)) error {
 	const name = "part-r-00000"
 	file, err := output.Create(fs, resultAttempt, name)
 	if err != nil {
@@ -29,14 +29,14 @@ func publishLines(fs *hdfsio.FS, output hdfsio.Output, count int, appendLine fun
 	if err := cmp.Or(err, w.Flush(), file.Close()); err != nil {
 		return err
 	}
-	return output.Commit(fs, []string{resultAttempt}, hdfsio.Manifest{name: size})
+	return output.Commit(fs, []string{resultAttempt}, filesys.Manifest{name: size})
 }
 
 // publishJob returns what commits an output whose one attempt was a whole job, which has just ended.
-func publishJob(fs *hdfsio.FS, output hdfsio.Output) (func(hdfsio.Output) error, error) {
-	if err := fs.Remove(hdfsio.Join(output.AttemptDir(resultAttempt), hdfsio.SuccessName)); err != nil {
+func publishJob(fs *filesys.FS, output filesys.Output) (func(filesys.Output) error, error) {
+	if err := fs.Remove(filesys.Join(output.AttemptDir(resultAttempt), filesys.SuccessName)); err != nil {
 		return nil, err
 	}
 	manifest, err := output.Manifest(fs, resultAttempt)
-	return func(output hdfsio.Output) error { return output.Commit(fs, []string{resultAttempt}, manifest) }, err
+	return func(output filesys.Output) error { return output.Commit(fs, []string{resultAttempt}, manifest) }, err
 }

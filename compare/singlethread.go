@@ -6,17 +6,18 @@ import (
 	"io"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // inDriver runs a round of the single-thread arm on the calling goroutine, and measures
 // it with the meter that the engines' attempts use.
 func (t *trial) inDriver(ctx context.Context, work func(*task.Context) error) (err error) {
-	attempt := task.New(ctx, &task.Host{Slots: 1, Log: io.Discard}, t.app.FS(), wire.Launch{})
+	attempt := task.New(ctx, &task.Host{Slots: 1, Log: io.Discard}, driver.Of(t.app).FS(), wire.Launch{})
 	attempt.Meter.Throttle(float64(t.driver.Config().Job.DiskBandwidth))
 	stopCounting := attempt.Meter.CountDeviceReads()
 	defer func() {
@@ -53,7 +54,7 @@ func readOnce[Row any](input formats.Input[Row]) func(*task.Context) ([]Row, err
 
 func readInDriver[Row any](attempt *task.Context, input formats.Input[Row], take func(batch []Row)) error {
 	in := records.Input[Row](input)
-	splits, err := records.Plan(attempt.FS.WithContext(attempt), in, hdfsio.SplitOptions{Slots: 1})
+	splits, err := records.Plan(attempt.FS.WithContext(attempt), in, filesys.SplitOptions{Slots: 1})
 	for i := 0; err == nil && i < len(splits); i++ {
 		err = records.Read(attempt, in, splits[i], nil, func(batch []Row, _ *records.Origin) error {
 			take(batch)

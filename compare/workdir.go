@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/scratch"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // hdfsRoot returns the hdfs://host:port of a resolved path, or "" for a local one.
@@ -40,7 +41,7 @@ func (c *comparison) makeWorkDir() error {
 	dir, err := c.chooseWorkDir()
 	if err == nil {
 		// It may hold a copy of the input, which not everyone may read.
-		err = c.app.FS().MkdirPrivate(dir)
+		err = driver.Of(c.app).FS().MkdirPrivate(dir)
 	}
 	if err != nil {
 		return fmt.Errorf("make a work folder (--work-dir chooses its place): %w", err)
@@ -53,16 +54,16 @@ func (c *comparison) chooseWorkDir() (dir string, err error) {
 	name := "_" + c.name // hidden from a job that reads the folder above it
 	switch input := c.input[0].Path; {
 	case c.options.WorkDir != "":
-		dir = hdfsio.Join(c.options.WorkDir, name)
+		dir = filesys.Join(c.options.WorkDir, name)
 	case hdfsRoot(input) != "":
-		dir = hdfsio.Join(hdfsRoot(input)+"/tmp", name)
+		dir = filesys.Join(hdfsRoot(input)+"/tmp", name)
 	case c.oneMachine():
 		if c.scratch, err = scratch.New(c.driver.Config().TaskTracker.Dir); err != nil {
 			return "", err
 		}
-		dir = hdfsio.Join(c.scratch.Path, name)
+		dir = filesys.Join(c.scratch.Path, name)
 	default:
-		dir = hdfsio.Join(hdfsio.Dir(input), name)
+		dir = filesys.Join(filesys.Dir(input), name)
 	}
 	return c.app.FS().Resolve(dir)
 }
@@ -70,7 +71,7 @@ func (c *comparison) chooseWorkDir() (dir string, err error) {
 // path names a folder for a job of this trial to write.
 func (t *trial) path(name string) (string, error) {
 	err := t.makeWorkDir()
-	return hdfsio.Join(t.workDir, t.folder, name), err
+	return filesys.Join(t.workDir, t.folder, name), err
 }
 
 // discard has a folder removed once the clock has stopped, since a round doesn't need that done.
@@ -93,5 +94,5 @@ func (t *trial) removeFiles() error {
 	if t.workDir == "" || t.options.Keep {
 		return nil
 	}
-	return t.app.FS().RemoveAll(hdfsio.Join(t.workDir, t.folder))
+	return t.app.FS().RemoveAll(filesys.Join(t.workDir, t.folder))
 }

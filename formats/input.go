@@ -13,6 +13,7 @@ import (
 
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
 )
 
 // An Input is files and the way to read a T from them. Its paths are files,
@@ -73,5 +74,5 @@ func (in Input[T]) String() string { return records.Input[T](in).String() }
 // All reads the records in this process, in order, with no cluster. It is for a
 // small result or the first rows of a big input. An error ends the sequence.
 func (in Input[T]) All(ctx context.Context, fs *hdfsio.FS) iter.Seq2[T, error] {
-	return records.All(ctx, fs, records.Input[T](in))
+	return records.All(ctx, (*filesys.FS)(fs), records.Input[T](in))
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/filesys"
 )
 
 // A Layout says how a table is read: what its options gave, and what was found
@@ -33,6 +34,6 @@ type Column = table.Column
 // Layout says how a Table is read, also after Parse. It reads little more than the
 // first rows. It is the zero Layout if the input isn't a table, or is empty.
 func (in Input[T]) Layout(ctx context.Context, fs *hdfsio.FS) (Layout, error) {
-	summary, err := records.Layout(ctx, fs, records.Input[T](in))
+	summary, err := records.Layout(ctx, (*filesys.FS)(fs), records.Input[T](in))
 	return Layout(summary), err
 }

@@ -14,6 +14,7 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/testkit/testenv"
 )
 
@@ -29,7 +30,7 @@ func packed(t *testing.T, open func(io.Writer) (content io.Writer, whole io.Clos
 
 func compressed(t *testing.T, compression hdfsio.Compression) string {
 	return packed(t, func(w io.Writer) (io.Writer, io.Closer) {
-		z := hdfsio.Compress(w, compression)
+		z := filesys.Compress(w, compression)
 		return z, z
 	})
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
 	"example.com/tandem/internal/engine/mapred"
+	"example.com/tandem/internal/filesys"
 )
 
 // A BadRecord is what is saved of a record that a job skipped.
@@ -130,8 +130,8 @@ func (j *job) checkBudget(t *mapred.Task) error {
 	var count int64
 	var last BadRecord
 	for _, winner := range t.Inputs[t.MapStage] {
-		saved := formats.JSONLines[BadRecord](hdfsio.Join(t.Claim.AttemptDir(winner.Attempt.String()), badOutput.folder))
-		for record, err := range saved.All(t, t.FS) {
+		saved := formats.JSONLines[BadRecord](filesys.Join(t.Claim.AttemptDir(winner.Attempt.String()), badOutput.folder))
+		for record, err := range records.All(t, t.FS, records.Input[BadRecord](saved)) {
 			if errors.Is(err, fs.ErrNotExist) {
 				break
 			} else if err != nil {

@@ -15,6 +15,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/configs"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
@@ -71,7 +72,7 @@ func timeSort(b *testing.B, app *tandem.App, in string, sum uint64) (time.Durati
 	start := time.Now()
 	result := must(sortLines.Run(b.Context(), app, paths{in, fresh(b)}))
 	took, last := time.Since(start), ""
-	check(records.Scan(b.Context(), app.FS(), records.Input[string](result.Output.Records()), func(lines []string) error {
+	check(records.Scan(b.Context(), driver.Of(app).FS(), records.Input[string](result.Output.Records()), func(lines []string) error {
 		for _, line := range lines {
 			if line < last {
 				b.Fatalf("%q comes after %q", line, last)

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // A NamedOutput is an extra output of a job, which mappers and reducers may write.
@@ -28,7 +28,7 @@ func Named[T any](output formats.Output[T]) NamedOutput[T] {
 }
 
 // In returns where the records are, given the folder of the job's main output.
-func (n NamedOutput[T]) In(dir string) Folder[T] { return Folder[T]{hdfsio.Join(dir, n.folder)} }
+func (n NamedOutput[T]) In(dir string) Folder[T] { return Folder[T]{filesys.Join(dir, n.folder)} }
 
 // Write adds a record. If that fails, so does the attempt.
 func (n NamedOutput[T]) Write(t *Task, record T) {
@@ -67,7 +67,7 @@ type namedOutput struct {
 
 func (n NamedOutput[T]) declare(j *job) {
 	name := n.output.Dir()
-	if !wire.ValidName(name) || n.folder == hdfsio.SuccessName || name == "temporary" {
+	if !wire.ValidName(name) || n.folder == filesys.SuccessName || name == "temporary" {
 		j.refuse(fmt.Errorf("%q can't name an extra output: use a plain name, such as \"rejects\"", name))
 	}
 	if slices.ContainsFunc(j.named, func(o namedOutput) bool { return o.folder == n.folder }) {

@@ -8,6 +8,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/engine/mapred"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A Result is a job that has succeeded.
@@ -46,7 +47,7 @@ func (f Folder[T]) Records() formats.Input[T] { return formats.Records[T](f.Path
 // Read brings all of [Folder.Records] into this program, in the order of the files.
 func (f Folder[T]) Read(ctx context.Context, app *tandem.App) ([]T, error) {
 	var all []T
-	err := records.Scan(ctx, app.FS(), records.Input[T](f.Records()), func(batch []T) error {
+	err := records.Scan(ctx, driver.Of(app).FS(), records.Input[T](f.Records()), func(batch []T) error {
 		all = append(all, batch...)
 		return nil
 	})

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/engine/mapred"
+	"example.com/tandem/internal/filesys"
 )
 
 // An attempt is the surroundings in which one task's scripts run.
@@ -24,7 +24,7 @@ type attempt struct {
 }
 
 // newAttempt prepares a map ("m") of a span, or a reduce ("r").
-func (s *spec) newAttempt(t *mapred.Task, kind string, span *hdfsio.Span) (*attempt, error) {
+func (s *spec) newAttempt(t *mapred.Task, kind string, span *filesys.Span) (*attempt, error) {
 	scratch, err := t.Scratch()
 	if err != nil {
 		return nil, err

@@ -5,14 +5,14 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/mapreduce"
 )
 
 // split keeps each file apart, since a script may ask which it is reading. If the job
 // says how to split, it does so by the rule of Hadoop's FileInputFormat.
-func (s *spec) split(files *hdfsio.FS, options hdfsio.SplitOptions) ([]hdfsio.Split, error) {
+func (s *spec) split(files *filesys.FS, options filesys.SplitOptions) ([]filesys.Split, error) {
 	options.OneFileEach = true
 	if s.Maps != unset || s.MinSplit != unset {
 		found, err := files.Expand(s.Inputs...)
@@ -32,14 +32,14 @@ func (s *spec) split(files *hdfsio.FS, options hdfsio.SplitOptions) ([]hdfsio.Sp
 	}
 	splits, err := records.Plan(files, records.Lines(s.Inputs), options)
 	// Hadoop numbers its maps, and so their part files, from the largest split down.
-	slices.SortStableFunc(splits, func(a, b hdfsio.Split) int { return int(b.Spans[0].Length - a.Spans[0].Length) })
+	slices.SortStableFunc(splits, func(a, b filesys.Split) int { return int(b.Spans[0].Length - a.Spans[0].Length) })
 	return splits, err
 }
 
 // read passes on a span's records. It spells out offsets only if keys are wanted.
-func (a *attempt) read(span hdfsio.Span, keys bool, take func(key, value string) error) error {
+func (a *attempt) read(span filesys.Span, keys bool, take func(key, value string) error) error {
 	count := a.t.Meter.Counter(mapreduce.MapInputRecords)
-	split := hdfsio.Split{Spans: []hdfsio.Span{span}}
+	split := filesys.Split{Spans: []filesys.Span{span}}
 	return records.Read(a.t.Context, records.Lines(nil), split, nil, func(lines []string, at *records.Origin) error {
 		for i, value := range lines {
 			key := ""

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/tandem"
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/testkit/clustertest"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/streaming"
@@ -41,7 +41,7 @@ func run(t *testing.T, app *tandem.App, args ...string) (mapreduce.Result[string
 // parts returns an output's files by name, decompressed, without Hadoop's checksums.
 func parts(t *testing.T, dir string) map[string]string {
 	t.Helper()
-	fs, all := hdfsio.New(hdfsio.Options{}), map[string]string{}
+	fs, all := filesys.New(filesys.Options{}), map[string]string{}
 	for _, file := range must(fs.List(dir)) {
 		if name := filepath.Base(file.Path); name[0] != '.' {
 			var text strings.Builder

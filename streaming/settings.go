@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 // unset is a number that the job doesn't give.
@@ -162,7 +162,7 @@ func (s *settings) flag(key string, otherwise bool) bool {
 // forFiles returns the settings that the file systems heed, or nil.
 func (s *settings) forFiles() (found map[string]string) {
 	for key := range s.values {
-		if hdfsio.IsSetting(key) {
+		if filesys.IsSetting(key) {
 			if found == nil {
 				found = map[string]string{}
 			}

@@ -11,15 +11,15 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // packedRoot is the name of a file or a folder within the tar that it travels in.
 const packedRoot = "content"
 
 // pack returns what is sent of the file: an archive as it is, and anything else as a tar.
-func (s shipped) pack(files *hdfsio.FS) (io.ReadCloser, error) {
+func (s shipped) pack(files *filesys.FS) (io.ReadCloser, error) {
 	file, err := files.Stat(s.Path)
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func (s shipped) pack(files *hdfsio.FS) (io.ReadCloser, error) {
 	return r, nil
 }
 
-func addToTar(archive *tar.Writer, files *hdfsio.FS, file hdfsio.File, name string) error {
+func addToTar(archive *tar.Writer, files *filesys.FS, file filesys.File, name string) error {
 	if file.Dir {
 		inside, err := files.List(file.Path)
 		err = cmp.Or(err, archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name}))

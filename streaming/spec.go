@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/filesys"
 )
 
 // A spec is all that a job's options say. It travels to the tasks.
@@ -34,7 +34,7 @@ type spec struct {
 	Order     keyFields // with no ranges, keys sort by their bytes
 
 	OutputSeparator string
-	Compression     hdfsio.Compression
+	Compression     filesys.Compression
 	LazyOutput      bool
 	FileSettings    map[string]string
 
@@ -133,7 +133,7 @@ func (o *options) readFormats(s *spec) {
 	const codecKey = "mapreduce.output.fileoutputformat.compress.codec"
 	if codec := set.text(codecKey, ""); set.flag("mapreduce.output.fileoutputformat.compress", false) {
 		codec = set.choose(codecKey, codec, "DefaultCodec", "DeflateCodec", "GzipCodec", "ZStandardCodec")
-		s.Compression = cmp.Or(map[string]hdfsio.Compression{"GzipCodec": hdfsio.Gzip, "ZStandardCodec": hdfsio.Zstd}[codec], hdfsio.Deflate)
+		s.Compression = cmp.Or(map[string]filesys.Compression{"GzipCodec": filesys.Gzip, "ZStandardCodec": filesys.Zstd}[codec], filesys.Deflate)
 	}
 }
 
@@ -171,7 +171,7 @@ func (o *options) qualify(path string) string {
 		}
 		path = "/user/" + name + "/" + path
 	}
-	return hdfsio.Join(fs, path)
+	return filesys.Join(fs, path)
 }
 
 func (o *options) readCommands(s *spec) {

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 // take emits the records of a chunk that the script has printed.
@@ -16,7 +16,7 @@ func (s *script) take(chunk string, open bool) {
 		return
 	}
 	s.t.Meter.Tick()
-	s.lines = hdfsio.AppendLines(s.lines[:0], chunk)
+	s.lines = filesys.AppendLines(s.lines[:0], chunk)
 	s.printed += len(s.lines)
 	for _, line := range s.lines {
 		s.emit(s.cut(line))
@@ -26,7 +26,7 @@ func (s *script) take(chunk string, open bool) {
 func (s *script) readStdout(chunks chan<- string) {
 	defer close(chunks)
 	scanner := bufio.NewScanner(draining{s.Stdout})
-	scanner.Buffer(make([]byte, bufferSize), hdfsio.MaxLine)
+	scanner.Buffer(make([]byte, bufferSize), filesys.MaxLine)
 	scanned := 0 // bytes that are known to end no line
 	scanner.Split(func(data []byte, atEnd bool) (int, []byte, error) {
 		known := bytes.TrimSuffix(data, []byte("\r")) // an LF may follow
@@ -47,7 +47,7 @@ func (s *script) readStdout(chunks chan<- string) {
 	}
 	if s.outErr = scanner.Err(); s.outErr != nil {
 		if errors.Is(s.outErr, bufio.ErrTooLong) {
-			s.outErr = fmt.Errorf("printed a line of more than %d MiB", hdfsio.MaxLine>>20)
+			s.outErr = fmt.Errorf("printed a line of more than %d MiB", filesys.MaxLine>>20)
 		}
 		s.kill()
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/engine/mapred"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/mapreduce"
 )
 
@@ -18,7 +18,7 @@ type emitter = func(key, value string)
 // groups are sorted records, whose keys are in the form that attempt.ranking gives.
 type groups = shuffle.Reader[string, string]
 
-func (s *spec) mapTask(t *mapred.Task, _ int, splits []hdfsio.Split) error {
+func (s *spec) mapTask(t *mapred.Task, _ int, splits []filesys.Split) error {
 	return noteSideFiles(t, s.runMap(t, splits))
 }
 
@@ -33,8 +33,8 @@ func noteSideFiles(t *mapred.Task, failure error) error {
 	return records.NoteOtherFiles(t.Context, t.Claim)
 }
 
-func (s *spec) runMap(t *mapred.Task, splits []hdfsio.Split) error {
-	var span *hdfsio.Span // an empty folder has none
+func (s *spec) runMap(t *mapred.Task, splits []filesys.Split) error {
+	var span *filesys.Span // an empty folder has none
 	if len(splits) > 0 {
 		span = &splits[0].Spans[0]
 	}
@@ -57,7 +57,7 @@ func (s *spec) runMap(t *mapred.Task, splits []hdfsio.Split) error {
 	return out.Close()
 }
 
-func (a *attempt) mapSpan(span *hdfsio.Span, emit emitter) error {
+func (a *attempt) mapSpan(span *filesys.Span, emit emitter) error {
 	if span == nil {
 		return nil
 	}

@@ -21,7 +21,7 @@ import (
 
 func generated(b *testing.B, app *tandem.App, kind string, rows int64) workloads.Files {
 	path := filepath.Join(b.TempDir(), kind)
-	if _, err := gen.File(b.Context(), app.FS(), path, gen.Options{Kind: kind, Rows: rows, Seed: 1}); err != nil {
+	if _, err := gen.File(b.Context(), driver.Of(app).FS(), path, gen.Options{Kind: kind, Rows: rows, Seed: 1}); err != nil {
 		b.Fatal(err)
 	}
 	return workloads.Files{Paths: []string{path}}

@@ -4,14 +4,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/gen"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
 )
 
 func TestYieldAllocatesNothingPerRecord(t *testing.T) {
 	const rows = 300_000
-	fs, path := hdfsio.New(hdfsio.Options{}), filepath.Join(t.TempDir(), "farm.csv")
+	fs, path := filesys.New(filesys.Options{}), filepath.Join(t.TempDir(), "farm.csv")
 	if _, err := gen.File(t.Context(), fs, path, gen.Options{Kind: "farm", Rows: rows, Seed: 1}); err != nil {
 		t.Fatal(err)
 	}

@@ -9,8 +9,9 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/interrupt"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // settingAnnotation marks a flag with the key of the setting that it overrides.
@@ -57,17 +58,17 @@ func withApp(command *cobra.Command, run func(*tandem.App) error) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, app.Close()) }()
-	app.FS().Watch(command.Context())
+	driver.Of(app).FS().Watch(command.Context())
 	return run(app)
 }
 
 // withFS calls run with the configured file systems, for a command that needs no cluster.
-func withFS(command *cobra.Command, run func(*hdfsio.FS) error) error {
+func withFS(command *cobra.Command, run func(*filesys.FS) error) error {
 	config, err := loadConfig(command)
 	if err != nil {
 		return err
 	}
-	files := hdfsio.New(config.HDFS.Options())
+	files := filesys.New(config.HDFS.Options())
 	defer files.Close()
 	files.Watch(command.Context())
 	return run(files)

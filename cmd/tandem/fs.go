@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/filesys"
 )
 
 func fsCommand() *cobra.Command {
@@ -34,8 +34,8 @@ with HADOOP_CONF_DIR set, also hdfs:///… or hdfs://nameservice/…. Quote a gl
 }
 
 // globAll finds every match before a command acts on any.
-func globAll(ctx context.Context, files *hdfsio.FS, patterns []string) ([]hdfsio.File, error) {
-	var all []hdfsio.File
+func globAll(ctx context.Context, files *filesys.FS, patterns []string) ([]filesys.File, error) {
+	var all []filesys.File
 	for _, pattern := range patterns {
 		matches, err := files.WithContext(ctx).Glob(pattern)
 		if err != nil {
@@ -68,14 +68,14 @@ func lsCommand() *cobra.Command {
 		Example: "  tandem fs ls 'hdfs://localhost:9000/data/*.csv'",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withFS(command, func(files *hdfsio.FS) error {
+			return withFS(command, func(files *filesys.FS) error {
 				matches, err := globAll(command.Context(), files, args)
 				if err != nil {
 					return err
 				}
 				listed := []listedFile{}
 				for _, match := range matches {
-					inside := []hdfsio.File{match}
+					inside := []filesys.File{match}
 					if match.Dir {
 						if inside, err = files.List(match.Path); err != nil {
 							return err
@@ -109,7 +109,7 @@ func catCommand() *cobra.Command {
 			if asJSON, _ := command.Flags().GetBool("json"); asJSON {
 				return usagef("cat prints files as they are, so it takes no --json")
 			}
-			return withFS(command, func(files *hdfsio.FS) error {
+			return withFS(command, func(files *filesys.FS) error {
 				matches, err := files.WithContext(command.Context()).Expand(args...)
 				for i := 0; i < len(matches) && err == nil; i++ {
 					err = files.CopyTo(command.Context(), matches[i], command.OutOrStdout(), decompress)
@@ -132,7 +132,7 @@ takes the sources under their own names. A SOURCE of - is standard input.`,
 		Example: "  tandem fs " + name + " " + example,
 		Args:    cobra.MinimumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withFS(command, func(files *hdfsio.FS) error {
+			return withFS(command, func(files *filesys.FS) error {
 				copied, err := copyAll(command, files, args[:len(args)-1], args[len(args)-1], force)
 				if errors.Is(err, fs.ErrExist) && !force {
 					return fmt.Errorf("%w; --force replaces a file", err)
@@ -147,7 +147,7 @@ takes the sources under their own names. A SOURCE of - is standard input.`,
 	return command
 }
 
-func copyAll(command *cobra.Command, files *hdfsio.FS, patterns []string, target string, force bool) ([]string, error) {
+func copyAll(command *cobra.Command, files *filesys.FS, patterns []string, target string, force bool) ([]string, error) {
 	ctx := command.Context()
 	there, err := files.Stat(target)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -157,7 +157,7 @@ func copyAll(command *cobra.Command, files *hdfsio.FS, patterns []string, target
 	if into {
 		files.RemoveAbandonedDrafts(target)
 	} else if resolved, err := files.Resolve(target); err == nil {
-		files.RemoveAbandonedDrafts(hdfsio.Dir(resolved))
+		files.RemoveAbandonedDrafts(filesys.Dir(resolved))
 	}
 	if len(patterns) == 1 && patterns[0] == "-" {
 		if into {
@@ -175,7 +175,7 @@ func copyAll(command *cobra.Command, files *hdfsio.FS, patterns []string, target
 	targets, taken := make([]string, len(sources)), map[string]string{}
 	for i, source := range sources {
 		if targets[i] = target; into {
-			targets[i] = hdfsio.Join(target, path.Base(source.Path))
+			targets[i] = filesys.Join(target, path.Base(source.Path))
 		}
 		if other, ok := taken[targets[i]]; ok {
 			return nil, fmt.Errorf("%s and %s would both be copied to %s", other, source.Path, targets[i])
@@ -204,14 +204,14 @@ func rmCommand() *cobra.Command {
 					return usagef("%q is too easily a slip: name what to remove", arg)
 				}
 			}
-			return withFS(command, func(files *hdfsio.FS) error {
+			return withFS(command, func(files *filesys.FS) error {
 				matches, err := globAll(command.Context(), files, args)
 				if err != nil {
 					return err
 				}
 				var paths []string
 				for _, match := range matches {
-					if hdfsio.Dir(match.Path) == match.Path {
+					if filesys.Dir(match.Path) == match.Path {
 						return fmt.Errorf("%s is the root of its file system", match.Path)
 					} else if match.Dir && !recursive {
 						return fmt.Errorf("%s is a folder: -r removes it with all that it holds", match.Path)
@@ -235,12 +235,12 @@ func rmCommand() *cobra.Command {
 	return command
 }
 
-func remove(command *cobra.Command, files *hdfsio.FS, name string, skipTrash bool) error {
+func remove(command *cobra.Command, files *filesys.FS, name string, skipTrash bool) error {
 	if skipTrash {
 		return files.RemoveAll(name)
 	}
 	trashed, err := files.Trash(name)
-	if errors.Is(err, hdfsio.ErrNotTrashed) {
+	if errors.Is(err, filesys.ErrNotTrashed) {
 		return fmt.Errorf("%w; --skip-trash removes it for good", err)
 	}
 	if trashed != "" {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/data/gen"
+	"example.com/tandem/internal/filesys"
 )
 
 func genCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func genCommand() *cobra.Command {
 				return usagef("--rows is %d, and can't be negative", options.Rows)
 			}
 			var size int64
-			err := withFS(command, func(fs *hdfsio.FS) (err error) {
+			err := withFS(command, func(fs *filesys.FS) (err error) {
 				size, err = gen.File(command.Context(), fs, output, options)
 				return err
 			})

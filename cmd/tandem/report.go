@@ -11,7 +11,7 @@ import (
 
 	"example.com/tandem/compare/report"
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 // maxProjectedMachines is beyond any real cluster.
@@ -56,7 +56,7 @@ func checkReportFlags(command *cobra.Command) error {
 	if _, err := projectionTarget(command); err != nil {
 		return err
 	}
-	return withFS(command, func(files *hdfsio.FS) error {
+	return withFS(command, func(files *filesys.FS) error {
 		taken := map[string]bool{}
 		for _, flag := range []string{"html", "csv"} {
 			if !command.Flags().Changed(flag) {
@@ -81,7 +81,7 @@ func checkReportFlags(command *cobra.Command) error {
 
 // checkRendering makes sure that path can be written, and that only an earlier
 // rendering would be lost: --csv farm.csv is an easy slip.
-func checkRendering(files *hdfsio.FS, path string) error {
+func checkRendering(files *filesys.FS, path string) error {
 	switch file, err := files.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
@@ -143,7 +143,7 @@ func writeReport(command *cobra.Command, r *report.Report, failure error) error 
 	if target != nil {
 		r.ProjectTo = target
 	}
-	saved := withFS(command, func(files *hdfsio.FS) (err error) {
+	saved := withFS(command, func(files *filesys.FS) (err error) {
 		for flag, write := range map[string]func(io.Writer) error{"html": r.WriteHTML, "csv": r.WriteCSV} {
 			if path, _ := command.Flags().GetString(flag); path != "" {
 				err = errors.Join(err, files.WriteWith(path, write))
@@ -156,7 +156,7 @@ func writeReport(command *cobra.Command, r *report.Report, failure error) error 
 }
 
 func readReport(command *cobra.Command, path string) (r *report.Report, err error) {
-	err = withFS(command, func(files *hdfsio.FS) error {
+	err = withFS(command, func(files *filesys.FS) error {
 		var source io.ReadCloser = os.Stdin
 		if path == "-" {
 			path = "standard input"

@@ -8,6 +8,7 @@ import (
 	"example.com/tandem/compare"
 	"example.com/tandem/compare/report"
 	"example.com/tandem/internal/data/gen"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/tandemtest"
 	"example.com/tandem/workloads"
 )
@@ -23,7 +24,7 @@ func BenchmarkProjection(b *testing.B) {
 	app := tandemtest.App(b)
 	measure := func(rows int64) *report.Report {
 		path := filepath.Join(b.TempDir(), "farm.csv")
-		if _, err := gen.File(b.Context(), app.FS(), path, gen.Options{Kind: "farm", Rows: rows, Seed: 1}); err != nil {
+		if _, err := gen.File(b.Context(), driver.Of(app).FS(), path, gen.Options{Kind: "farm", Rows: rows, Seed: 1}); err != nil {
 			b.Fatal(err)
 		}
 		r, err := workloads.Yield{Files: workloads.Files{Paths: []string{path}}}.Compare(b.Context(), app, compare.Options{Rounds: 10, Repeat: 3})

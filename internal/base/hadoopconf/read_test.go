@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// Package hdfsio's tests compare what is read with what Hadoop reads.
+// Package filesys's tests compare what is read with what Hadoop reads.
 func TestBadFileIsRefusedByName(t *testing.T) {
 	include := func(href string) string {
 		return `<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><xi:include href="` + href + `"/></configuration>`

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/filesys"
 )
 
 // Options say what to generate.
@@ -39,18 +39,18 @@ func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }
 
 // File writes a new file, and its folder, and returns its size. The file appears
 // whole or not at all, compressed if its name ends in .gz or .zst.
-func File(ctx context.Context, fs *hdfsio.FS, path string, options Options) (int64, error) {
+func File(ctx context.Context, fs *filesys.FS, path string, options Options) (int64, error) {
 	path, err := fs.Resolve(path)
 	if err != nil {
 		return 0, err
 	}
-	compression := hdfsio.None
-	for _, c := range []hdfsio.Compression{hdfsio.Gzip, hdfsio.Zstd} {
+	compression := filesys.None
+	for _, c := range []filesys.Compression{filesys.Gzip, filesys.Zstd} {
 		if strings.HasSuffix(path, c.Extension()) {
 			compression = c
 		}
 	}
-	if compression == hdfsio.None && hdfsio.Compressed(path) {
+	if compression == filesys.None && filesys.Compressed(path) {
 		return 0, fmt.Errorf("%s: tandem compresses only to .gz and .zst", path)
 	}
 	if exists, err := fs.Exists(path); err != nil {
@@ -58,12 +58,12 @@ func File(ctx context.Context, fs *hdfsio.FS, path string, options Options) (int
 	} else if exists {
 		return 0, fmt.Errorf("%s already exists: remove it, or name another file", path)
 	}
-	if err := fs.MkdirAll(hdfsio.Dir(path)); err != nil {
+	if err := fs.MkdirAll(filesys.Dir(path)); err != nil {
 		return 0, err
 	}
-	fs.RemoveAbandonedDrafts(hdfsio.Dir(path))
+	fs.RemoveAbandonedDrafts(filesys.Dir(path))
 	err = fs.WriteWith(path, func(file io.Writer) error {
-		w := hdfsio.Compress(file, compression)
+		w := filesys.Compress(file, compression)
 		return errors.Join(write(ctx, w, options), w.Close())
 	})
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 func generate(t *testing.T, options Options) string {
@@ -70,7 +70,7 @@ func TestTheDryYearHurtsLandThatIsNotIrrigated(t *testing.T) {
 }
 
 func TestFileReplacesNothingAndLeavesNoPart(t *testing.T) {
-	fs, dir := hdfsio.New(hdfsio.Options{}), t.TempDir()
+	fs, dir := filesys.New(filesys.Options{}), t.TempDir()
 	path := filepath.Join(dir, "farm.csv")
 	interrupted, cancel := context.WithCancel(t.Context())
 	cancel()

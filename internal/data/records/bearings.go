@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/filesys"
 )
 
 // maxHead is how far into a file its first row must be.
@@ -20,8 +20,8 @@ type head struct {
 	layout *table.Layout // nil if the file has no rows
 }
 
-func (r *reader) sniffFile(plan *table.Table, conventions *table.Conventions, file hdfsio.File) (head, error) {
-	from, err := r.openLines(hdfsio.Whole(file), r.aside)
+func (r *reader) sniffFile(plan *table.Table, conventions *table.Conventions, file filesys.File) (head, error) {
+	from, err := r.openLines(filesys.Whole(file), r.aside)
 	if err != nil {
 		return head{}, err
 	}
@@ -31,7 +31,7 @@ func (r *reader) sniffFile(plan *table.Table, conventions *table.Conventions, fi
 
 // sniff finds a file's layout. It looks at the same lines however they arrive, so
 // that every task of a file agrees.
-func (r *reader) sniff(plan *table.Table, conventions *table.Conventions, file hdfsio.File, from *hdfsio.LineReader) (h head, err error) {
+func (r *reader) sniff(plan *table.Table, conventions *table.Conventions, file filesys.File, from *filesys.LineReader) (h head, err error) {
 	for size := table.HeadSize; size <= maxHead; size *= 2 {
 		for len(h.text) <= size {
 			chunk, offset, err := r.next(from)
@@ -83,14 +83,14 @@ func notTable(text string) error {
 // It follows the lines before the span twice over, as if the first were inside a
 // cell and as if not. The two soon agree, or one has a cell longer than any may
 // be. If neither happens it starts from further back, at last from the first row.
-func (r *reader) startsQuoted(dialect table.Dialect, span hdfsio.Span, firstRow int64) (bool, error) {
+func (r *reader) startsQuoted(dialect table.Dialect, span filesys.Span, firstRow int64) (bool, error) {
 	if span.Start == 0 {
 		return false, nil
 	}
 	for back := int64(table.MaxQuoted + 64<<10); ; back *= 4 {
 		start := max(span.Start-back, 0)
 		guesses := [2]guess{{}, {quoted: true, wrong: start < firstRow || start == 0}}
-		err := r.eachChunk(hdfsio.Span{File: span.File, Start: start, Length: span.Start - start}, func(text string, offset int64) bool {
+		err := r.eachChunk(filesys.Span{File: span.File, Start: start, Length: span.Start - start}, func(text string, offset int64) bool {
 			text = text[min(max(firstRow-offset, 0), int64(len(text))):]
 			guesses[0].follow(dialect, text)
 			guesses[1].follow(dialect, text)
@@ -129,7 +129,7 @@ func (g *guess) follow(dialect table.Dialect, text string) {
 
 // eachChunk lends visit the lines of a span that isn't the task's own, while it
 // returns true.
-func (r *reader) eachChunk(span hdfsio.Span, visit func(text string, offset int64) bool) error {
+func (r *reader) eachChunk(span filesys.Span, visit func(text string, offset int64) bool) error {
 	from, err := r.openLines(span, r.aside)
 	if err != nil {
 		return err

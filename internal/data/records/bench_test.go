@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 type farm struct {
@@ -29,7 +29,7 @@ type farm struct {
 // inParallel reads the two halves of an input at once.
 func inParallel[T any](b *testing.B, in Input[T], read func(t *task.Context, half int, split Split) error) time.Duration {
 	start := time.Now()
-	splits, err := Plan(local, in, hdfsio.SplitOptions{Slots: 2})
+	splits, err := Plan(local, in, filesys.SplitOptions{Slots: 2})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -96,7 +96,7 @@ func BenchmarkFarmTable(b *testing.B) {
 	b.ReportMetric(float64(theirs)/float64(ours), "x-by-hand")
 }
 
-func byHand(span hdfsio.Span) (tonnes float64, err error) {
+func byHand(span filesys.Span) (tonnes float64, err error) {
 	from, err := local.Open(span.File.Path, span.Start)
 	if err != nil {
 		return 0, err

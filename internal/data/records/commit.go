@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 const (
@@ -23,7 +23,7 @@ func init() {
 
 // A claimSpec is the spec of both stages.
 type claimSpec struct {
-	Claim hdfsio.Output
+	Claim filesys.Output
 
 	// These are the winners of an earlier job.
 	Winners []string     `json:",omitempty"`
@@ -32,14 +32,14 @@ type claimSpec struct {
 
 // CommitStage returns a job's last stage, which publishes in the claimed folder
 // what the winners of the writers' stages wrote there.
-func CommitStage(id wire.StageID, writers []wire.StageID, claim hdfsio.Output) wire.Stage {
+func CommitStage(id wire.StageID, writers []wire.StageID, claim filesys.Output) wire.Stage {
 	stage := claimStage(id, commitKind, claimSpec{Claim: claim})
 	stage.Needs, stage.Commit = writers, true
 	return stage
 }
 
 // LaterCommitStage is CommitStage for the winners of a job that has ended.
-func LaterCommitStage(id wire.StageID, winners []wire.Outcome, claim hdfsio.Output) wire.Stage {
+func LaterCommitStage(id wire.StageID, winners []wire.Outcome, claim filesys.Output) wire.Stage {
 	spec := claimSpec{Claim: claim}
 	for _, winner := range winners {
 		spec.Winners, spec.Files = append(spec.Winners, winner.Attempt.String()), append(spec.Files, winner.Files)
@@ -50,7 +50,7 @@ func LaterCommitStage(id wire.StageID, winners []wire.Outcome, claim hdfsio.Outp
 }
 
 // AbortStage returns a job's Cleanup, which gives the claimed folder up.
-func AbortStage(id wire.StageID, claim hdfsio.Output) *wire.Stage {
+func AbortStage(id wire.StageID, claim filesys.Output) *wire.Stage {
 	return new(claimStage(id, abortKind, claimSpec{Claim: claim}))
 }
 

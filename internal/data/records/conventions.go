@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/filesys"
 )
 
 // maxSampled is how many files are looked at for what an input's first leaves open.
@@ -14,8 +14,8 @@ const maxSampled = 8
 // findConventions looks at a table's first file with rows, and while something is
 // still open, at a few more spread over the input. It returns the files that showed
 // something, from which a task learns the same.
-func (r *reader) findConventions(plan *table.Table, files []hdfsio.File) (c *table.Conventions, samples []hdfsio.File, _ error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(file hdfsio.File) bool { return file.Size == 0 })
+func (r *reader) findConventions(plan *table.Table, files []filesys.File) (c *table.Conventions, samples []filesys.File, _ error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(file filesys.File) bool { return file.Size == 0 })
 	c = new(table.Conventions)
 	stride := 1
 	for i := 0; i < len(files) && !c.Complete(); i += stride {
@@ -35,14 +35,14 @@ func (r *reader) findConventions(plan *table.Table, files []hdfsio.File) (c *tab
 	return c, samples, nil
 }
 
-func (r *reader) learn(plan *table.Table, c *table.Conventions, file hdfsio.File) (learned bool, _ error) {
+func (r *reader) learn(plan *table.Table, c *table.Conventions, file filesys.File) (learned bool, _ error) {
 	top, err := r.sniffFile(plan, c, file)
 	return top.layout != nil && c.Learn(top.layout), err
 }
 
 // relearn gives a task the conventions that were found from these files. They are nil
 // for an input of one file.
-func (r *reader) relearn(plan *table.Table, samples []hdfsio.File) (c *table.Conventions, _ error) {
+func (r *reader) relearn(plan *table.Table, samples []filesys.File) (c *table.Conventions, _ error) {
 	if len(samples) == 0 {
 		return nil, nil
 	}
@@ -56,7 +56,7 @@ func (r *reader) relearn(plan *table.Table, samples []hdfsio.File) (c *table.Con
 }
 
 // Layout says how a table is read. It is zero for an input of another kind, or with no rows.
-func Layout[T any](ctx context.Context, fs *hdfsio.FS, in Input[T]) (table.Summary, error) {
+func Layout[T any](ctx context.Context, fs *filesys.FS, in Input[T]) (table.Summary, error) {
 	if err := in.Err(); err != nil || in.table == nil {
 		return table.Summary{}, err
 	}

@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/text/encoding"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/filesys"
 )
 
 // An Input is files and the way to read their records.
@@ -25,18 +25,18 @@ type Input[T any] struct {
 	paths    []string
 	format   string
 	read     source[T]
-	check    func(*reader, hdfsio.File) error // finds a wrong file without reading far; may be nil
-	table    *table.Table                     // nil unless the files are tables
-	encoding encoding.Encoding                // nil for UTF-8
+	check    func(*reader, filesys.File) error // finds a wrong file without reading far; may be nil
+	table    *table.Table                      // nil unless the files are tables
+	encoding encoding.Encoding                 // nil for UTF-8
 	err      error
 }
 
 // A source reads a span in batches, keeping r's Origin in step with them.
-type source[T any] func(r *reader, span hdfsio.Span, yield func([]T) error) error
+type source[T any] func(r *reader, span filesys.Span, yield func([]T) error) error
 
 // A Split is one task's share of an Input. It is plain data, with its files'
 // sizes and times, and reading it fails if they have changed.
-type Split = hdfsio.Split
+type Split = filesys.Split
 
 // Err reports what is wrong with the input's type or options, as Plan and Read do.
 func (in Input[T]) Err() error {
@@ -65,7 +65,7 @@ func (in Input[T]) At(paths ...string) Input[T] {
 // Plan finds an input's files and divides them. It looks inside only the first
 // that isn't empty, or a few of a table's, to refuse a wrong one before any task runs;
 // tasks check the rest.
-func Plan[T any](fs *hdfsio.FS, in Input[T], options hdfsio.SplitOptions) ([]Split, error) {
+func Plan[T any](fs *filesys.FS, in Input[T], options filesys.SplitOptions) ([]Split, error) {
 	if err := in.Err(); err != nil {
 		return nil, err
 	}
@@ -78,17 +78,17 @@ func Plan[T any](fs *hdfsio.FS, in Input[T], options hdfsio.SplitOptions) ([]Spl
 	}
 	r := localReader(fs)
 	r.encoding = in.encoding
-	var samples []hdfsio.File
+	var samples []filesys.File
 	if in.table != nil {
 		_, samples, err = r.findConventions(in.table, files)
-	} else if i := slices.IndexFunc(files, func(f hdfsio.File) bool { return f.Size > 0 }); i >= 0 && in.check != nil {
+	} else if i := slices.IndexFunc(files, func(f filesys.File) bool { return f.Size > 0 }); i >= 0 && in.check != nil {
 		err = in.check(r, files[i])
 	}
 	if err != nil {
 		return nil, err
 	}
 	if in.encoding != nil {
-		options.Whole = func(hdfsio.File) bool { return true } // offsets in decoded text aren't the file's
+		options.Whole = func(filesys.File) bool { return true } // offsets in decoded text aren't the file's
 	}
 	splits, err := fs.Splits(files, options)
 	for i := range splits {

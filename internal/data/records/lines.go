@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/filesys"
 )
 
 // Lines reads each line, without its end.
@@ -14,15 +14,15 @@ func Lines(paths []string) Input[string] {
 	return Input[string]{paths: slices.Clone(paths), format: "lines", read: readLines, check: checkText}
 }
 
-func checkText(r *reader, file hdfsio.File) error {
-	from, err := r.openLines(hdfsio.Span{File: file, Length: min(file.Size, 1<<10)}, r.aside)
+func checkText(r *reader, file filesys.File) error {
+	from, err := r.openLines(filesys.Span{File: file, Length: min(file.Size, 1<<10)}, r.aside)
 	if err != nil {
 		return err
 	}
 	return from.Close()
 }
 
-func readLines(r *reader, span hdfsio.Span, yield func([]string) error) error {
+func readLines(r *reader, span filesys.Span, yield func([]string) error) error {
 	from, err := r.openLines(span, r.counted)
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func readLines(r *reader, span hdfsio.Span, yield func([]string) error) error {
 		}
 		text := string(chunk)
 		r.text, r.offset = text, offset
-		lines = hdfsio.AppendLines(lines[:0], text)
+		lines = filesys.AppendLines(lines[:0], text)
 		at := 0
 		for batch := range slices.Chunk(lines, batchSize) {
 			starts := slices.Grow(r.starts[:0], len(batch))[:len(batch)]
@@ -56,14 +56,14 @@ func readLines(r *reader, span hdfsio.Span, yield func([]string) error) error {
 	}
 }
 
-func (r *reader) openLines(span hdfsio.Span, wrap func(io.Reader) io.Reader) (*hdfsio.LineReader, error) {
+func (r *reader) openLines(span filesys.Span, wrap func(io.Reader) io.Reader) (*filesys.LineReader, error) {
 	defer r.meter.Enter(r.meter.Enter(meter.Read))
 	from, err := r.open(span, wrap)
 	return from, storageError(err)
 }
 
 // next returns whole lines in a reused buffer, or nil at the end or on an error.
-func (r *reader) next(from *hdfsio.LineReader) (chunk []byte, offset int64, err error) {
+func (r *reader) next(from *filesys.LineReader) (chunk []byte, offset int64, err error) {
 	if r.ctx.Err() != nil {
 		return nil, 0, context.Cause(r.ctx)
 	}

@@ -5,14 +5,14 @@ import (
 	"errors"
 	"iter"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 var errEnough = errors.New("enough records")
 
 // All reads an input in the calling process, in order, with no cluster. An error
 // is the last thing that it yields.
-func All[T any](ctx context.Context, fs *hdfsio.FS, in Input[T]) iter.Seq2[T, error] {
+func All[T any](ctx context.Context, fs *filesys.FS, in Input[T]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		err := Scan(ctx, fs, in, func(batch []T) error {
 			for _, record := range batch {
@@ -30,8 +30,8 @@ func All[T any](ctx context.Context, fs *hdfsio.FS, in Input[T]) iter.Seq2[T, er
 }
 
 // Scan is All, a batch at a time as Read gives them.
-func Scan[T any](ctx context.Context, fs *hdfsio.FS, in Input[T], yield func([]T) error) error {
-	splits, err := Plan(fs.WithContext(ctx), in, hdfsio.SplitOptions{Slots: 1})
+func Scan[T any](ctx context.Context, fs *filesys.FS, in Input[T], yield func([]T) error) error {
+	splits, err := Plan(fs.WithContext(ctx), in, filesys.SplitOptions{Slots: 1})
 	if err != nil {
 		return err
 	}

@@ -4,9 +4,9 @@ import (
 	"io"
 	"net/url"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // noteFile tells the commit of a file that the attempt has written. The first word on a
@@ -23,7 +23,7 @@ func noteFile(t *task.Context, name string, size int64) {
 
 // NoteOtherFiles tells the commit of the files that something other than a Writer has
 // left in the attempt's folder.
-func NoteOtherFiles(t *task.Context, claim hdfsio.Output) error {
+func NoteOtherFiles(t *task.Context, claim filesys.Output) error {
 	manifest, err := claim.Manifest(t.FS, t.Attempt.String())
 	for name, size := range manifest {
 		noteFile(t, name, size)
@@ -32,8 +32,8 @@ func NoteOtherFiles(t *task.Context, claim hdfsio.Output) error {
 }
 
 // Manifest returns what the winners noted, for their commit.
-func Manifest(winners ...wire.Files) hdfsio.Manifest {
-	manifest := hdfsio.Manifest{}
+func Manifest(winners ...wire.Files) filesys.Manifest {
+	manifest := filesys.Manifest{}
 	for _, files := range winners {
 		for escaped, size := range files {
 			name, _ := url.PathUnescape(escaped) // noteFile escaped it.

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/text/encoding"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/filesys"
 )
 
 // A Position is a record's place, counted from 1: a line of text, or a record of
@@ -29,8 +29,8 @@ func (p Position) String() string {
 
 // An Origin says where the records of the current batch came from.
 type Origin struct {
-	fs       *hdfsio.FS
-	file     hdfsio.File
+	fs       *filesys.FS
+	file     filesys.File
 	encoding encoding.Encoding // nil for UTF-8
 	starts   []int32           // of each record: a byte of text, or else a record of the block
 
@@ -71,7 +71,7 @@ func (o *Origin) textAt(start int) string {
 	if o.cut != nil {
 		return o.cut(o.text[start:])
 	}
-	line, _ := hdfsio.CutLine(o.text[start:])
+	line, _ := filesys.CutLine(o.text[start:])
 	return line
 }
 
@@ -89,7 +89,7 @@ func (o *Origin) positionAt(start int) Position {
 }
 
 func (o *Origin) lineNumber() (int64, error) {
-	from, err := o.open(hdfsio.Whole(o.file), nil)
+	from, err := o.open(filesys.Whole(o.file), nil)
 	if err != nil {
 		return 0, err
 	}
@@ -98,7 +98,7 @@ func (o *Origin) lineNumber() (int64, error) {
 }
 
 // open reads a span's lines. Plan doesn't cut a file that has an encoding.
-func (o *Origin) open(span hdfsio.Span, wrap func(io.Reader) io.Reader) (*hdfsio.LineReader, error) {
+func (o *Origin) open(span filesys.Span, wrap func(io.Reader) io.Reader) (*filesys.LineReader, error) {
 	if o.encoding != nil {
 		return o.fs.OpenEncoded(span.File, o.encoding, wrap)
 	}

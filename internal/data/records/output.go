@@ -8,18 +8,18 @@ import (
 	"slices"
 	"unsafe"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // An Output is a folder and the way to write records into its files.
 type Output[T any] struct {
 	dir         string
 	format      string
-	compression hdfsio.Compression
+	compression filesys.Compression
 	// open returns the end of a file's name, and a function that starts the file.
-	open func(hdfsio.Compression) (extension string, start func(io.Writer) encoder[T])
+	open func(filesys.Compression) (extension string, start func(io.Writer) encoder[T])
 	err  error
 }
 
@@ -38,7 +38,7 @@ func (out Output[T]) Err() error {
 		return out.err
 	case out.open == nil:
 		return errors.New("the output is a zero value; make one with package formats")
-	case out.compression != hdfsio.None && out.compression.Extension() == "":
+	case out.compression != filesys.None && out.compression.Extension() == "":
 		return fmt.Errorf("the compression %q is neither gzip nor zstd", out.compression)
 	}
 	return nil
@@ -50,7 +50,7 @@ func (out Output[T]) Dir() string { return out.dir }
 // Format describes how records are written. It is the same in every process and
 // on every run.
 func (out Output[T]) Format() string {
-	if out.compression == hdfsio.None {
+	if out.compression == filesys.None {
 		return out.format
 	}
 	return out.format + ", " + string(out.compression)
@@ -66,7 +66,7 @@ func (out Output[T]) At(dir string) Output[T] {
 }
 
 // Compressed returns the same output with its files compressed.
-func (out Output[T]) Compressed(compression hdfsio.Compression) Output[T] {
+func (out Output[T]) Compressed(compression filesys.Compression) Output[T] {
 	out.compression = compression
 	return out
 }
@@ -112,9 +112,9 @@ func printEach[T any](printer table.Printer) func([]byte, []T) ([]byte, error) {
 func textOutput[T any](dir, format, extension string, header []byte, err error, spell func([]byte, []T) ([]byte, error)) Output[T] {
 	return Output[T]{
 		dir: dir, format: format + " of " + describe[T](), err: err,
-		open: func(compression hdfsio.Compression) (string, func(io.Writer) encoder[T]) {
+		open: func(compression filesys.Compression) (string, func(io.Writer) encoder[T]) {
 			return extension + compression.Extension(), func(to io.Writer) encoder[T] {
-				return &textEncoder[T]{hdfsio.Compress(to, compression), slices.Clone(header), spell}
+				return &textEncoder[T]{filesys.Compress(to, compression), slices.Clone(header), spell}
 			}
 		},
 	}

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/testkit/tasktest"
 )
 
@@ -75,7 +75,7 @@ func TestWhatTextCannotHoldIsRefused(t *testing.T) {
 func TestTextIsWrittenWithoutAllocating(t *testing.T) {
 	batch := slices.Repeat([]note{{1, "a word", table.Optional[float64]{Value: 2.5, Valid: true}}}, 1000)
 	for _, out := range []Output[note]{TextOut[note](""), TableOut[note](""), RecordsOut[note]("")} {
-		_, start := out.open(hdfsio.None)
+		_, start := out.open(filesys.None)
 		encoder := start(io.Discard)
 		if n := testing.AllocsPerRun(100, func() { _ = encoder.write(batch) }); n > 10 {
 			t.Errorf("%v: %v allocations for 1000 records", out, n)
@@ -92,7 +92,7 @@ func TestCommitAndAbortStages(t *testing.T) {
 		}
 	}
 	// Two attempts write the same part, and the second wins.
-	twins := func() (hdfsio.Output, wire.Output) {
+	twins := func() (filesys.Output, wire.Output) {
 		claim, err := local.Claim(filepath.Join(t.TempDir(), "out"), "job")
 		if err != nil {
 			t.Fatal(err)
@@ -114,7 +114,7 @@ func TestCommitAndAbortStages(t *testing.T) {
 	if got := readSplits(t, Lines([]string{claim.Dir}), 0, false); !slices.Equal(got.records, []string{"1"}) {
 		t.Error(got)
 	}
-	if _, err := os.Stat(filepath.Join(claim.Dir, hdfsio.SuccessName)); err != nil {
+	if _, err := os.Stat(filepath.Join(claim.Dir, filesys.SuccessName)); err != nil {
 		t.Error(err)
 	}
 

@@ -11,9 +11,9 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // ErrSkip is what a parse function returns to drop a record.
@@ -34,7 +34,7 @@ func Parse[A, B any](in Input[A], name string, parse func(A) (B, error)) Input[B
 		table:    in.table,
 		encoding: in.encoding,
 		err:      in.Err(),
-		read: func(r *reader, span hdfsio.Span, yield func([]B) error) error {
+		read: func(r *reader, span filesys.Span, yield func([]B) error) error {
 			p := parser[A, B]{parse: parse}
 			return in.read(r, span, func(batch []A) error {
 				p.next, p.parsed = 0, slices.Grow(p.parsed[:0], len(batch))

@@ -7,10 +7,10 @@ import (
 	"io"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // batchSize is the most records of text in a batch, so that one stays in the cache.
@@ -87,7 +87,7 @@ type reader struct {
 }
 
 // localReader returns a reader for use outside a task.
-func localReader(fs *hdfsio.FS) *reader {
+func localReader(fs *filesys.FS) *reader {
 	return &reader{ctx: context.Background(), meter: meter.Start(), Origin: Origin{fs: fs}}
 }
 
@@ -118,13 +118,13 @@ func (r *reader) reject(start int, err error) error {
 }
 
 // wrongFile explains why no record of a file can be read.
-func wrongFile(file hdfsio.File, err error) error {
+func wrongFile(file filesys.File, err error) error {
 	return task.Permanent(fmt.Errorf("%s: %w", file.Path, err))
 }
 
 // storageError marks the failures that another attempt would meet too.
 func storageError(err error) error {
-	if errors.Is(err, hdfsio.ErrChanged) || errors.Is(err, hdfsio.ErrCorrupt) || errors.Is(err, hdfsio.ErrLineTooLong) || errors.Is(err, hdfsio.ErrNotText) {
+	if errors.Is(err, filesys.ErrChanged) || errors.Is(err, filesys.ErrCorrupt) || errors.Is(err, filesys.ErrLineTooLong) || errors.Is(err, filesys.ErrNotText) {
 		return task.Permanent(err)
 	}
 	return err

@@ -11,9 +11,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // A record file is its magic and version, a frame with the schema, frames of
@@ -54,7 +54,7 @@ func RecordsOut[T any](dir string) Output[T] {
 	c, err := codec.For[T]()
 	return Output[T]{
 		dir: dir, format: "records of " + describe[T](), err: err,
-		open: func(compression hdfsio.Compression) (string, func(io.Writer) encoder[T]) {
+		open: func(compression filesys.Compression) (string, func(io.Writer) encoder[T]) {
 			return ".rec", func(to io.Writer) encoder[T] {
 				return &recordEncoder[T]{to: to, codec: c, compression: compression, block: make([]byte, frameHeaderSize), run: 1}
 			}
@@ -65,7 +65,7 @@ func RecordsOut[T any](dir string) Output[T] {
 type recordEncoder[T any] struct {
 	to          io.Writer
 	codec       *codec.Codec[T]
-	compression hdfsio.Compression
+	compression filesys.Compression
 
 	block           []byte // room for a header, then batches, each after its length
 	run             int    // records to encode at once
@@ -142,14 +142,14 @@ func (e *recordEncoder[T]) compress() (kind byte, frame []byte, err error) {
 	content := e.block[frameHeaderSize:]
 	e.packed = append(e.packed[:0], e.block[:frameHeaderSize]...)
 	switch e.compression {
-	case hdfsio.Zstd:
+	case filesys.Zstd:
 		if e.zstd == nil {
 			if e.zstd, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithEncoderLevel(zstd.SpeedFastest)); err != nil {
 				return 0, nil, err
 			}
 		}
 		kind, e.packed = zstdFrame, e.zstd.EncodeAll(content, e.packed)
-	case hdfsio.Gzip:
+	case filesys.Gzip:
 		if e.gzip == nil {
 			e.gzip = gzip.NewWriter(nil)
 		}

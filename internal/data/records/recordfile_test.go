@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/filesys"
 )
 
 // sample is what the files in testdata hold.
@@ -27,13 +27,13 @@ func TestRecordFileOfManyBlocks(t *testing.T) {
 	for i := range want {
 		want[i] = int64(i + 1)
 	}
-	for _, compression := range []hdfsio.Compression{hdfsio.None, hdfsio.Gzip, hdfsio.Zstd} {
+	for _, compression := range []filesys.Compression{filesys.None, filesys.Gzip, filesys.Zstd} {
 		paths, err := write(t, RecordsOut[int64]("").Compressed(compression), want[:1], want[1:])
 		if err != nil {
 			t.Fatal(err)
 		}
 		size := int64(len(content(t, paths)))
-		if compression != hdfsio.None && size > 4*int64(len(want)) {
+		if compression != filesys.None && size > 4*int64(len(want)) {
 			t.Errorf("with %s the file has %d bytes", compression, size)
 		}
 		for _, parts := range []int64{1, 3, 50} {

@@ -12,9 +12,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/filesys"
 )
 
 // Records reads record files that were written with the same schema.
@@ -22,19 +22,19 @@ func Records[T any](paths []string) Input[T] {
 	c, err := codec.For[T]()
 	return Input[T]{
 		paths: slices.Clone(paths), format: "records of " + describe[T](), err: err,
-		check: func(r *reader, file hdfsio.File) error {
+		check: func(r *reader, file filesys.File) error {
 			_, err := r.readIndex(file, c.Schema())
 			return err
 		},
-		read: func(r *reader, span hdfsio.Span, yield func([]T) error) error { return readRecords(r, c, span, yield) },
+		read: func(r *reader, span filesys.Span, yield func([]T) error) error { return readRecords(r, c, span, yield) },
 	}
 }
 
 // readRecords reads the blocks that start in a span. A whole file is read straight
 // through; a part of one is found by the index.
-func readRecords[T any](r *reader, c *codec.Codec[T], span hdfsio.Span, yield func([]T) error) error {
+func readRecords[T any](r *reader, c *codec.Codec[T], span filesys.Span, yield func([]T) error) error {
 	start, end := int64(0), span.Start+span.Length
-	if span != hdfsio.Whole(span.File) {
+	if span != filesys.Whole(span.File) {
 		index, err := r.readIndex(span.File, c.Schema())
 		if err != nil {
 			return err
@@ -99,7 +99,7 @@ func decodeBlock[T any](c *codec.Codec[T], block []byte, into []T) (_ []T, err e
 }
 
 // readIndex checks a file's schema and end, and returns its index.
-func (r *reader) readIndex(file hdfsio.File, schema string) (index []byte, err error) {
+func (r *reader) readIndex(file filesys.File, schema string) (index []byte, err error) {
 	with := func(offset int64, read func(*frameReader) error) error {
 		frames, err := r.openFrames(file, offset, r.aside)
 		if err != nil {
@@ -136,18 +136,18 @@ var errCutShort = errors.New("the record file is cut short, or its end is damage
 // A frameReader reads a record file's frames in order.
 type frameReader struct {
 	io.ReadCloser
-	file           hdfsio.File
+	file           filesys.File
 	offset         int64
 	frame, content []byte
 	gzip           gzip.Reader
 }
 
-func (r *reader) openFrames(file hdfsio.File, offset int64, wrap func(io.Reader) io.Reader) (*frameReader, error) {
-	if hdfsio.Compressed(file.Path) {
+func (r *reader) openFrames(file filesys.File, offset int64, wrap func(io.Reader) io.Reader) (*frameReader, error) {
+	if filesys.Compressed(file.Path) {
 		return nil, wrongFile(file, errors.New("not a record file: its name says that it is compressed as a whole"))
 	}
 	defer r.meter.Enter(r.meter.Enter(meter.Read))
-	from, err := r.fs.OpenSpan(hdfsio.Span{File: file, Start: offset, Length: file.Size - offset}, wrap)
+	from, err := r.fs.OpenSpan(filesys.Span{File: file, Start: offset, Length: file.Size - offset}, wrap)
 	return &frameReader{ReadCloser: from, file: file, offset: offset}, storageError(err)
 }
 

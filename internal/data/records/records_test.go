@@ -13,15 +13,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/testkit/property"
 	"example.com/tandem/internal/testkit/tasktest"
 )
 
-var local = hdfsio.New(hdfsio.Options{})
+var local = filesys.New(filesys.Options{})
 
 func attempt(tb testing.TB) *task.Context { return tasktest.Attempt(tb, tasktest.Host(tb), 1, 0) }
 
@@ -45,7 +45,7 @@ type reading[T any] struct {
 func readSplits[T any](tb testing.TB, in Input[T], size int64, places bool) (r reading[T]) {
 	t := attempt(tb)
 	var splits []Split
-	splits, r.err = Plan(local, in, hdfsio.SplitOptions{Size: size})
+	splits, r.err = Plan(local, in, filesys.SplitOptions{Size: size})
 	for i := 0; i < len(splits) && r.err == nil; i++ {
 		r.err = Read(t, in, splits[i], func(bad *Bad) error {
 			r.bad = append(r.bad, fmt.Sprintf("%d %s", bad.Line+bad.Record, bad.Text))
@@ -127,7 +127,7 @@ func TestWhatIsWrittenIsReadOnceAtAnySplitSize(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			property.Check(t, func(r *rapid.T) {
 				want := notes.Draw(r, "notes")
-				compression := rapid.SampledFrom([]hdfsio.Compression{"", "", "", "gzip", "zstd"}).Draw(r, "compression")
+				compression := rapid.SampledFrom([]filesys.Compression{"", "", "", "gzip", "zstd"}).Draw(r, "compression")
 				paths, err := write(t, format.out.Compressed(compression), want[:len(want)/2], want[len(want)/2:])
 				if err != nil {
 					r.Fatal(err)
@@ -237,7 +237,7 @@ func TestParseNamesTheLine(t *testing.T) {
 
 func TestReadMetersAndRestoresThePhase(t *testing.T) {
 	in, c := Lines(file(t, "a\nb\n")), attempt(t)
-	splits, _ := Plan(local, in, hdfsio.SplitOptions{})
+	splits, _ := Plan(local, in, filesys.SplitOptions{})
 	c.Meter.Enter(meter.Spill)
 	err := Read(c, in, splits[0], nil, func([]string, *Origin) error {
 		if phase, where := c.Meter.Enter(meter.Spill), c.Where(); phase != meter.Spill || !strings.HasSuffix(where, "in, line 1 to 2") {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unsafe"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // Table reads delimited text into a struct or slice.
@@ -22,7 +22,7 @@ func Table[T any](options table.Options, paths []string) Input[T] {
 		return in
 	}
 	in.format = fmt.Sprintf("table of %s %v", describe[T](), plan)
-	in.read = func(r *reader, span hdfsio.Span, yield func([]T) error) error {
+	in.read = func(r *reader, span filesys.Span, yield func([]T) error) error {
 		t := tableReader[T]{reader: r, borrow: !plan.KeepsText(), yield: yield}
 		return t.read(plan, span)
 	}
@@ -46,14 +46,14 @@ type tableReader[T any] struct {
 // totalsSkipped counts the rows that were left out because they add up others.
 const totalsSkipped = "TOTALS_ROWS_SKIPPED"
 
-func (t *tableReader[T]) read(plan *table.Table, span hdfsio.Span) error {
+func (t *tableReader[T]) read(plan *table.Table, span filesys.Span) error {
 	from, err := t.openLines(span, t.counted)
 	if err != nil {
 		return err
 	}
 	defer from.Close()
 	var top head
-	if span == hdfsio.Whole(span.File) {
+	if span == filesys.Whole(span.File) {
 		top, err = t.sniff(plan, t.conventions, span.File, from)
 	} else {
 		top, err = t.sniffFile(plan, t.conventions, span.File)
@@ -146,7 +146,7 @@ func (t *tableReader[T]) feedAudit(kind table.Aggregate, audit *table.Audit) {
 		return
 	}
 	rest := ""
-	t.auditErr = t.eachChunk(hdfsio.Whole(t.file), func(text string, offset int64) (more bool) {
+	t.auditErr = t.eachChunk(filesys.Whole(t.file), func(text string, offset int64) (more bool) {
 		text = text[min(max(t.first-offset, 0), int64(len(text))):]
 		rest, more = audit.Feed(rest + terminated(strings.Clone(text)))
 		return more
@@ -154,13 +154,13 @@ func (t *tableReader[T]) feedAudit(kind table.Aggregate, audit *table.Audit) {
 }
 
 // finishRow reads past the span's end, if its last row does.
-func (t *tableReader[T]) finishRow(span hdfsio.Span) error {
+func (t *tableReader[T]) finishRow(span filesys.Span) error {
 	if t.text == "" {
 		return nil
 	}
 	var rest []byte
 	if end := span.Start + span.Length; end < span.File.Size {
-		after := hdfsio.Span{File: span.File, Start: end, Length: span.File.Size - end}
+		after := filesys.Span{File: span.File, Start: end, Length: span.File.Size - end}
 		err := t.eachChunk(after, func(text string, _ int64) bool {
 			for text != "" {
 				line := firstLine(text)
@@ -188,7 +188,7 @@ func (t *tableReader[T]) lost(start int, err error) error {
 
 // firstLine returns text's first line with its end.
 func firstLine(text string) string {
-	_, rest := hdfsio.CutLine(text)
+	_, rest := filesys.CutLine(text)
 	return text[:len(text)-len(rest)]
 }
 

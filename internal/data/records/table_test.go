@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/table"
+	"example.com/tandem/internal/filesys"
 )
 
 func TestTotalsAreFoundAtAnySplitSize(t *testing.T) {
@@ -60,7 +60,7 @@ func TestPlanningLooksAtFewFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	splits, err := Plan(local, Table[[]float64](table.Options{}, []string{dir}), hdfsio.SplitOptions{})
+	splits, err := Plan(local, Table[[]float64](table.Options{}, []string{dir}), filesys.SplitOptions{})
 	if err != nil || len(splits[0].Samples) != 1 {
 		t.Error(splits, err)
 	}

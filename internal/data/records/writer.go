@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // A Writer fills one of an attempt's output files. Any failure dooms the attempt,
@@ -21,7 +21,7 @@ type Writer[T any] struct {
 
 // NewWriter starts the file that will be claim.Dir/name, with the format's
 // extension, if the attempt wins. name may have folders in it. Always Close it.
-func NewWriter[T any](t *task.Context, out Output[T], claim hdfsio.Output, name string) (*Writer[T], error) {
+func NewWriter[T any](t *task.Context, out Output[T], claim filesys.Output, name string) (*Writer[T], error) {
 	if err := out.Err(); err != nil {
 		return nil, t.Fail(task.Permanent(err))
 	}
@@ -67,5 +67,5 @@ func (w *Writer[T]) fail(err error) error {
 	if err == nil {
 		return nil
 	}
-	return w.t.Fail(fmt.Errorf("writing %s: %w", hdfsio.Join(w.dir, w.name), err))
+	return w.t.Fail(fmt.Errorf("writing %s: %w", filesys.Join(w.dir, w.name), err))
 }

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/filesys"
 )
 
 // A Body runs one attempt and returns a result for the driver, if it has one.
@@ -35,9 +35,9 @@ type Context struct {
 	wire.Launch
 	Host   *Host
 	Meter  *meter.Meter
-	FS     *hdfsio.FS // the slot's own
-	Memory int64      // for sorting, combining and merging, all told
-	Dir    string     // for scratch files; see Scratch
+	FS     *filesys.FS // the slot's own
+	Memory int64       // for sorting, combining and merging, all told
+	Dir    string      // for scratch files; see Scratch
 
 	// Checksum is set by whatever writes the attempt's map output.
 	Checksum uint64
@@ -54,7 +54,7 @@ type Context struct {
 }
 
 // New prepares an attempt.
-func New(ctx context.Context, host *Host, fs *hdfsio.FS, launch wire.Launch) *Context {
+func New(ctx context.Context, host *Host, fs *filesys.FS, launch wire.Launch) *Context {
 	t := &Context{Launch: launch, Host: host, Meter: meter.Start(), FS: fs, Memory: host.taskMemory()}
 	t.Dir = filepath.Join(host.Dir, "attempts", launch.Attempt.String())
 	t.Context, t.cancel = context.WithCancelCause(ctx)

@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
 )
 
 type checkpointArgument[T any] struct {
@@ -32,7 +32,7 @@ func (d Dataset[T]) Checkpoint(ctx context.Context, dir string) (Report, error) 
 	if dir, err = fs.Resolve(dir); err != nil {
 		return Report{}, fmt.Errorf("checkpoint %s: %w", in.name, err)
 	}
-	dir = hdfsio.Join(dir, fmt.Sprintf("checkpoint-%s-%d", s.app.ID(), s.newID()))
+	dir = filesys.Join(dir, fmt.Sprintf("checkpoint-%s-%d", s.app.ID(), s.newID()))
 	_, report, err := defined.checkpoint.Run(ctx, s.app, checkpointArgument[T]{d, dir})
 	if err != nil {
 		return report, err
@@ -70,14 +70,14 @@ func readCheckpoint[T any](dir string) *Operator {
 }
 
 // checkpointSplits returns a split for each partition's file.
-func checkpointSplits(fs *hdfsio.FS, dir string) ([]records.Split, error) {
+func checkpointSplits(fs *filesys.FS, dir string) ([]records.Split, error) {
 	files, err := fs.Expand(dir)
 	if err != nil {
 		return nil, err
 	}
 	// Shorter names go first, since part-100000 follows part-99999.
-	slices.SortStableFunc(files, func(a, b hdfsio.File) int { return len(a.Path) - len(b.Path) })
-	return fs.Splits(files, hdfsio.SplitOptions{OneFileEach: true, Whole: func(hdfsio.File) bool { return true }})
+	slices.SortStableFunc(files, func(a, b filesys.File) int { return len(a.Path) - len(b.Path) })
+	return fs.Splits(files, filesys.SplitOptions{OneFileEach: true, Whole: func(filesys.File) bool { return true }})
 }
 
 // keepFolder removes dir when nothing refers to the node that reads it, or at the

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
 )
 
 // A goal is a stage to be planned. Its tasks each compute a partition of one of a node's parents.
@@ -18,8 +18,8 @@ type goal struct {
 	parent int
 
 	// These are for a result stage.
-	claim      hdfsio.Output // if its tasks write files
-	localStage wire.StageID  // its id, if its tasks leave map output for the driver
+	claim      filesys.Output // if its tasks write files
+	localStage wire.StageID   // its id, if its tasks leave map output for the driver
 }
 
 func (g goal) partitions() int { return g.node.parents[g.parent].Partitions }

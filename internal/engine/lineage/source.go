@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -34,7 +34,7 @@ func Read[T any](name string, in records.Input[T]) *Operator {
 		if err != nil {
 			return nil, err
 		}
-		options := hdfsio.SplitOptions{Size: int64(app.Config().Job.SplitSize), Slots: slots}
+		options := filesys.SplitOptions{Size: int64(app.Config().Job.SplitSize), Slots: slots}
 		return records.Plan(app.FS().WithContext(ctx), in, options)
 	}
 	op.Refuse(in.Err())

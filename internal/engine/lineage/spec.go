@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/define"
 )
 
@@ -28,7 +28,7 @@ type stageSpec struct {
 	Broadcasts             map[int]wire.Digest
 	Buffers                int // that share a task's memory
 	Cuts                   [][]byte
-	Claim                  hdfsio.Output
+	Claim                  filesys.Output
 }
 
 // An instanceSpec has only the nodes that the stage may compute, so that a job grows in

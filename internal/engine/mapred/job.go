@@ -22,8 +22,8 @@ import (
 	"io"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/define"
 )
 
@@ -58,7 +58,7 @@ type Job struct {
 
 	// Configure, if set, returns the job's settings, given the application's.
 	Configure func(configs.Job) configs.Job
-	// FileSettings are Hadoop's settings for the output, as hdfsio.FS.With takes them.
+	// FileSettings are Hadoop's settings for the output, as filesys.FS.With takes them.
 	FileSettings map[string]string
 	// HadoopGlobs says that input paths follow Hadoop's rules for wildcards.
 	HadoopGlobs bool
@@ -73,12 +73,12 @@ type Job struct {
 type Input struct {
 	Paths []string // files, folders and patterns
 	// Split lists the files and divides them among tasks. It runs on the driver.
-	Split func(*hdfsio.FS, hdfsio.SplitOptions) ([]records.Split, error)
+	Split func(*filesys.FS, filesys.SplitOptions) ([]records.Split, error)
 }
 
 // InputOf returns the input whose splits package records can read as in.
 func InputOf[T any](in records.Input[T]) Input {
-	return Input{in.Paths(), func(files *hdfsio.FS, options hdfsio.SplitOptions) ([]records.Split, error) {
+	return Input{in.Paths(), func(files *filesys.FS, options filesys.SplitOptions) ([]records.Split, error) {
 		return records.Plan(files, in, options)
 	}}
 }
@@ -87,7 +87,7 @@ func InputOf[T any](in records.Input[T]) Input {
 type SideFile struct {
 	Path string
 	// Open, if set, returns what is sent in place of the file's own bytes.
-	Open func(*hdfsio.FS) (io.ReadCloser, error)
+	Open func(*filesys.FS) (io.ReadCloser, error)
 }
 
 // A task that skips a bad record adds to this counter, and saves the record in this

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/flags"
 	"example.com/tandem/internal/engine/mapred/chainstate"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/define"
 	"example.com/tandem/internal/runtime/driver"
 )
@@ -115,7 +115,7 @@ func (s *submission) abandon(err error) error {
 }
 
 // InputFS returns the file system in which the job looks for its input files.
-func (p *Plan) InputFS(ctx context.Context) *hdfsio.FS {
+func (p *Plan) InputFS(ctx context.Context) *filesys.FS {
 	if p.job.HadoopGlobs {
 		return p.app.FS().WithContext(ctx).WithHadoopGlobs()
 	}
@@ -135,7 +135,7 @@ func (p *Plan) Reads() (patterns []string) {
 
 // filesUnder returns all the files in a folder, even those that an input would leave
 // out, or else the path itself.
-func filesUnder(files *hdfsio.FS, path string) []string {
+func filesUnder(files *filesys.FS, path string) []string {
 	inside, _ := files.List(path) // it may be a file, or not be made yet
 	if len(inside) == 0 {
 		return []string{path}

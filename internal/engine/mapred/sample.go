@@ -8,12 +8,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -39,7 +39,7 @@ func (s *submission) findCuts(ctx context.Context) ([][]byte, error) {
 	var tasks, whole []wire.Task
 	var atStarts int64 // bytes for which the start of a file stands
 	for i, in := range s.job.Inputs {
-		splits, err := in.Split(s.InputFS(ctx), hdfsio.SplitOptions{Size: spacing})
+		splits, err := in.Split(s.InputFS(ctx), filesys.SplitOptions{Size: spacing})
 		if err != nil {
 			return nil, err
 		}

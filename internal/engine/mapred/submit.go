@@ -7,11 +7,11 @@ import (
 	"io"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/define"
 )
 
@@ -75,7 +75,7 @@ func (s *submission) divide(ctx context.Context) error {
 	}
 	config := s.config()
 	for i, in := range s.job.Inputs {
-		splits, err := in.Split(s.InputFS(ctx), hdfsio.SplitOptions{Size: int64(config.SplitSize), Slots: slots})
+		splits, err := in.Split(s.InputFS(ctx), filesys.SplitOptions{Size: int64(config.SplitSize), Slots: slots})
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (s *submission) divide(ctx context.Context) error {
 		s.maps = []wire.Task{{Spec: encode(mapSpec{})}}
 	}
 	for _, in := range s.job.SideInputs {
-		splits, err := in.Split(s.InputFS(ctx), hdfsio.SplitOptions{Slots: 1})
+		splits, err := in.Split(s.InputFS(ctx), filesys.SplitOptions{Slots: 1})
 		if err != nil {
 			return err
 		}

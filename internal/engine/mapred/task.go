@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/define"
 )
 
@@ -39,7 +39,7 @@ type Task struct {
 
 // Settings are what the driver has decided about a job, for all of its tasks.
 type Settings struct {
-	Claim hdfsio.Output // the output folder
+	Claim filesys.Output // the output folder
 
 	MapStage wire.StageID
 	Reducers int           // 0 in a map-only job

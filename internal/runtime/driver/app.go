@@ -19,9 +19,9 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/hadoopconf"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/blob"
 	"example.com/tandem/internal/runtime/executor"
 )
@@ -31,7 +31,7 @@ type App struct {
 	id      wire.AppID
 	binary  wire.Digest
 	config  configs.Config
-	fs      *hdfsio.FS
+	fs      *filesys.FS
 	cluster *wire.Cluster
 	fetcher *wire.Client // with the application's own token
 
@@ -112,8 +112,8 @@ func Open(ctx context.Context, config configs.Config, credentials configs.Creden
 }
 
 // fileSystems heeds hadoop.settings, since on Hadoop too it is this program that writes the output.
-func fileSystems(config configs.Config) (*hdfsio.FS, error) {
-	files := hdfsio.New(config.HDFS.Options())
+func fileSystems(config configs.Config) (*filesys.FS, error) {
+	files := filesys.New(config.HDFS.Options())
 	if config.Job.Runner != configs.OnHadoop {
 		return files, nil
 	}
@@ -159,7 +159,7 @@ func (a *App) Binary() wire.Digest { return a.binary }
 func (a *App) Config() configs.Config { return a.config }
 
 // FS reaches the file systems from the driver.
-func (a *App) FS() *hdfsio.FS { return a.fs }
+func (a *App) FS() *filesys.FS { return a.fs }
 
 // Embedded reports whether the cluster runs in this process, and ends with it.
 func (a *App) Embedded() bool { return a.embedded != nil }

@@ -6,9 +6,9 @@
 package executor
 
 import (
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 
 // Settings are what a driver tells its executors, as JSON in wire.App.Settings.
 type Settings struct {
-	HDFS hdfsio.Options
+	HDFS filesys.Options
 	// DiskBandwidth, unless 0, is emulated. Each slot gets an equal share of it.
 	DiskBandwidth int64
 }
@@ -34,7 +34,7 @@ type Setup struct {
 	Dir       string
 	Outputs   task.OutputDir
 	BlobDir   string
-	HDFS      hdfsio.Options // the tracker's own
+	HDFS      filesys.Options // the tracker's own
 	Token     string
 	Authority []byte
 }

@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // Wanted reports whether this process was started as an executor.
@@ -33,7 +33,7 @@ func Serve() {
 type server struct {
 	link  *wire.Link[Command, Event]
 	host  *task.Host
-	slots chan *hdfsio.FS // the free slots' own
+	slots chan *filesys.FS // the free slots' own
 	heap  heapLimit
 	// slotBandwidth is a slot's share of an emulated disk, or 0.
 	slotBandwidth float64
@@ -109,8 +109,8 @@ func (s *server) setUp(setup Setup) error {
 		},
 	}
 	s.slotBandwidth = float64(settings.DiskBandwidth) / float64(setup.Slots)
-	s.slots = make(chan *hdfsio.FS, setup.Slots)
-	for _, files := range hdfsio.NewForTasks(hdfsOptions(setup.HDFS, settings.HDFS), setup.Slots) {
+	s.slots = make(chan *filesys.FS, setup.Slots)
+	for _, files := range filesys.NewForTasks(hdfsOptions(setup.HDFS, settings.HDFS), setup.Slots) {
 		s.slots <- files
 	}
 	s.link.Send(Event{})
@@ -120,7 +120,7 @@ func (s *server) setUp(setup Setup) error {
 
 // hdfsOptions takes from the tracker what names files on its machine, and from
 // the driver who writes and how.
-func hdfsOptions(tracker, driver hdfsio.Options) hdfsio.Options {
+func hdfsOptions(tracker, driver filesys.Options) filesys.Options {
 	tracker.User = cmp.Or(driver.User, tracker.User)
 	tracker.Replication = cmp.Or(driver.Replication, tracker.Replication)
 	tracker.BlockSize = cmp.Or(driver.BlockSize, tracker.BlockSize)

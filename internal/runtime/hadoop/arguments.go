@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/filesys"
 )
 
 func (g *Gateway) arguments(j *job, dir string, files []string) []string {
@@ -36,8 +36,8 @@ func (g *Gateway) arguments(j *job, dir string, files []string) []string {
 		args = append(args, "-D", setting)
 	}
 	args = append(args,
-		"-input", qualified(hdfsio.Join(dir, tasksName)), "-inputformat", "org.apache.hadoop.mapred.lib.NLineInputFormat",
-		"-output", qualified(hdfsio.Join(dir, outcomesName)),
+		"-input", qualified(filesys.Join(dir, tasksName)), "-inputformat", "org.apache.hadoop.mapred.lib.NLineInputFormat",
+		"-output", qualified(filesys.Join(dir, outcomesName)),
 		"-mapper", processName+" "+string(wire.MapRole), "-numReduceTasks", strconv.Itoa(j.reducers()))
 	if j.reduces != nil {
 		args = append(args, "-reducer", processName+" "+string(wire.ReduceRole), "-partitioner", "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner")

@@ -22,9 +22,9 @@ import (
 	"sync"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/scratch"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/blob"
 )
 
@@ -34,11 +34,11 @@ type Gateway struct {
 	command string // mapred's full path
 	secret  wire.Secret
 	server  *wire.Server
-	fs      *hdfsio.FS
+	fs      *filesys.FS
 	local   *scratch.Dir
 	blobs   blob.Store
 	shared  string // a folder that the tasks reach too
-	access  hdfsio.Options
+	access  filesys.Options
 
 	ctx     context.Context // ends with the gateway
 	stop    context.CancelFunc
@@ -52,7 +52,7 @@ type Gateway struct {
 
 // Start refuses a configuration that can't be carried over to Hadoop.
 func Start(config configs.Config) (_ *Gateway, err error) {
-	g := &Gateway{config: config, secret: wire.Secret(rand.Text()), fs: hdfsio.New(config.HDFS.Options()), jobs: map[wire.JobID]*job{}}
+	g := &Gateway{config: config, secret: wire.Secret(rand.Text()), fs: filesys.New(config.HDFS.Options()), jobs: map[wire.JobID]*job{}}
 	g.ctx, g.stop = context.WithCancel(context.Background())
 	if err = g.check(); err == nil {
 		err = g.makeFolders()
@@ -114,7 +114,7 @@ func (g *Gateway) makeFolders() (err error) {
 	if onHDFS(parent) && runtime.GOOS != "linux" {
 		return fmt.Errorf("this program is built for %s, and Hadoop's nodes must run it: start it on one of the cluster's Linux hosts", runtime.GOOS)
 	}
-	shared := hdfsio.Join(parent, "tandem-hadoop-"+strings.ToLower(rand.Text()[:12]))
+	shared := filesys.Join(parent, "tandem-hadoop-"+strings.ToLower(rand.Text()[:12]))
 	if err := g.fs.MkdirPrivate(shared); err != nil {
 		return fmt.Errorf("make a folder to stage jobs in (hadoop.dir chooses its place): %w", err)
 	}

@@ -67,7 +67,7 @@ func TestATotalOrderIsSampledOnHadoop(t *testing.T) {
 		app := tandemtest.App(t, runner, func(c *configs.Config) { c.Job.SplitSize, c.Job.Reducers = 100_000, 3 })
 		options := compare.Options{Arms: []string{report.MapReduce}, Output: filepath.Join(out, name)}
 		must(sort.Compare(t.Context(), app, options))
-		return contents(app.FS(), options.Output)
+		return contents(driver.Of(app).FS(), options.Output)
 	}
 	got, want := sorted("hadoop", onHadoop(hadooptest.Install(t, nil).Mapred)), sorted("tandem", func(*configs.Config) {})
 	if !maps.Equal(got, want) || got["part-r-00002"] == "" {

@@ -11,7 +11,7 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/minidfs"
 	"example.com/tandem/internal/testkit/hadooptest"
 	"example.com/tandem/internal/testkit/minidfstest"
@@ -34,7 +34,7 @@ func TestOverHDFS(t *testing.T) {
 	} else {
 		hadoop = hadooptest.Install(t, map[string]string{"fs.defaultFS": hdfs.URL, "dfs.replication": "1"})
 	}
-	fs, root := hdfsio.New(hdfsio.Options{}), hdfs.URL
+	fs, root := filesys.New(filesys.Options{}), hdfs.URL
 	if err := fs.WriteFile(root+"/book.txt", must(os.ReadFile(book))); err != nil {
 		t.Fatal(err)
 	}

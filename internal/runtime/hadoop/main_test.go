@@ -10,7 +10,7 @@ import (
 
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
 )
@@ -72,7 +72,7 @@ func must[T any](value T, err error) T {
 }
 
 // contents returns the files in a folder and those within it, by name.
-func contents(fs *hdfsio.FS, dir string) map[string]string {
+func contents(fs *filesys.FS, dir string) map[string]string {
 	all := map[string]string{}
 	for _, file := range must(fs.List(dir)) {
 		if !file.Dir {

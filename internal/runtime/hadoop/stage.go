@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/filesys"
 )
 
 // What is in a job's folder, besides its plan.
@@ -25,18 +25,18 @@ const (
 
 // runOnHadoop runs a job's maps and reduces, and notes their outcomes.
 func (g *Gateway) runOnHadoop(ctx context.Context, j *job) error {
-	dir := hdfsio.Join(g.shared, string(j.ID))
+	dir := filesys.Join(g.shared, string(j.ID))
 	defer g.fs.RemoveAll(dir)
 	files, err := g.stage(ctx, j, dir)
 	if err != nil {
 		return fmt.Errorf("stage the job for Hadoop: %w", err)
 	}
 	err = g.stream(ctx, j, g.arguments(j, dir, files))
-	j.status.Losers, _ = g.readOutcomes(hdfsio.Join(dir, failuresName)) // one may be half written
+	j.status.Losers, _ = g.readOutcomes(filesys.Join(dir, failuresName)) // one may be half written
 	if err != nil {
 		return j.explainFailure(err)
 	}
-	winners, err := g.readOutcomes(hdfsio.Join(dir, outcomesName))
+	winners, err := g.readOutcomes(filesys.Join(dir, outcomesName))
 	return cmp.Or(err, j.setWinners(winners))
 }
 
@@ -45,29 +45,29 @@ func (g *Gateway) stage(ctx context.Context, j *job, dir string) (files []string
 	p := plan{App: j.app, Job: j.ID, Maps: *j.maps, Reduces: j.reduces, Dir: dir, HDFS: g.access, Memory: g.memory()}
 	p.MapCount, p.Maps.Tasks = len(j.maps.Tasks), nil
 	err = cmp.Or(
-		g.fs.MkdirAll(hdfsio.Join(dir, failuresName)),
-		g.fs.WriteWith(hdfsio.Join(dir, planName), func(w io.Writer) error { return json.NewEncoder(w).Encode(p) }),
-		g.fs.WriteWith(hdfsio.Join(dir, tasksName), func(w io.Writer) error {
+		g.fs.MkdirAll(filesys.Join(dir, failuresName)),
+		g.fs.WriteWith(filesys.Join(dir, planName), func(w io.Writer) error { return json.NewEncoder(w).Encode(p) }),
+		g.fs.WriteWith(filesys.Join(dir, tasksName), func(w io.Writer) error {
 			buffered := bufio.NewWriter(w)
 			for i, task := range j.maps.Tasks {
 				_ = json.NewEncoder(buffered).Encode(mapTask{i, task.Spec}) // Flush has the error
 			}
 			return buffered.Flush()
 		}))
-	files = []string{link(hdfsio.Join(dir, planName), planName)}
+	files = []string{link(filesys.Join(dir, planName), planName)}
 	for _, digest := range slices.Compact(slices.Sorted(slices.Values(j.maps.Blobs))) {
 		err = cmp.Or(err, g.stageBlob(ctx, j.app.ID, digest))
-		files = append(files, link(hdfsio.Join(g.shared, string(digest)), string(digest)))
+		files = append(files, link(filesys.Join(g.shared, string(digest)), string(digest)))
 	}
 	err = cmp.Or(err, g.stageBlob(ctx, j.app.ID, j.app.Binary))
-	return append(files, link(hdfsio.Join(g.shared, string(j.app.Binary)), processName)), err
+	return append(files, link(filesys.Join(g.shared, string(j.app.Binary)), processName)), err
 }
 
 // stageBlob copies a blob once for all jobs, so that each of Hadoop's nodes fetches it once.
 func (g *Gateway) stageBlob(ctx context.Context, app wire.AppID, digest wire.Digest) error {
 	g.staging.Lock()
 	defer g.staging.Unlock()
-	staged := hdfsio.Join(g.shared, string(digest))
+	staged := filesys.Join(g.shared, string(digest))
 	if exists, err := g.fs.Exists(staged); exists || err != nil {
 		return err
 	}

@@ -17,10 +17,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 const (
@@ -40,7 +40,7 @@ type plan struct {
 	MapCount int
 	Reduces  *wire.Stage
 	Dir      string // the job's, in the shared folder
-	HDFS     hdfsio.Options
+	HDFS     filesys.Options
 	Memory   int64
 }
 
@@ -66,7 +66,7 @@ func Serve() {
 type worker struct {
 	plan
 	host *task.Host
-	fs   *hdfsio.FS
+	fs   *filesys.FS
 	try  int
 	out  *bufio.Writer
 }
@@ -96,7 +96,7 @@ func serve(role wire.StageRole) error {
 	w.host = &task.Host{Tracker: trackerName, Slots: 1, Dir: dir, Outputs: task.OutputDir(filepath.Join(dir, "outputs")), BlobDir: here, Log: os.Stderr}
 	w.host.Memory.Store(w.Memory)
 	debug.SetMemoryLimit(w.Memory)
-	w.fs = hdfsio.NewForTasks(w.HDFS, 1)[0]
+	w.fs = filesys.NewForTasks(w.HDFS, 1)[0]
 	run := w.runMap
 	if role == wire.ReduceRole {
 		run = w.runReduce
@@ -172,7 +172,7 @@ func (w *worker) run(stage *wire.Stage, index int, launch wire.Launch) (wire.Out
 	if outcome.Failure == nil {
 		return outcome, nil
 	}
-	return outcome, errors.Join(outcome.Failure, w.fs.WriteWith(hdfsio.Join(w.Dir, failuresName, launch.Attempt.String()), func(to io.Writer) error {
+	return outcome, errors.Join(outcome.Failure, w.fs.WriteWith(filesys.Join(w.Dir, failuresName, launch.Attempt.String()), func(to io.Writer) error {
 		return writeOutcome(to, address(0, 1), outcome)
 	}))
 }

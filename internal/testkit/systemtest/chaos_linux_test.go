@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"example.com/tandem"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -104,7 +103,7 @@ func endure(t *testing.T, seeds <-chan int, all *tally) {
 		counters, err := run(t.Context(), o.app, p)
 		must(t, err)
 		files, _ := readOutput(t, o.app.FS(), p.Out)
-		if _, done := files[hdfsio.SuccessName]; !done || len(files) != reducers+1 || len(counters) == 0 {
+		if _, done := files["_SUCCESS"]; !done || len(files) != reducers+1 || len(counters) == 0 {
 			t.Fatalf("undisturbed, %s left %q and counted %v", name, files, counters)
 		}
 		o.want[name] = outcome{counters, files}

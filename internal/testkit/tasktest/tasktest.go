@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/filesys"
 )
 
 // Host returns a one-slot executor with 256 MiB, in a temporary folder.
@@ -28,7 +28,7 @@ func Host(tb testing.TB) *task.Host {
 
 // Attempt returns the first attempt of a task on host.
 func Attempt(tb testing.TB, host *task.Host, stage wire.StageID, index int) *task.Context {
-	fs := hdfsio.New(hdfsio.Options{})
+	fs := filesys.New(filesys.Options{})
 	tb.Cleanup(func() { _ = fs.Close() })
 	return task.New(tb.Context(), host, fs, wire.Launch{
 		App:     wire.App{ID: "app"},

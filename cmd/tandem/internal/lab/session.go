@@ -8,9 +8,9 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/cachedengine"
 	"example.com/tandem/configs"
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/interrupt"
 	"example.com/tandem/internal/data/gen"
+	"example.com/tandem/internal/filesys"
 )
 
 // A session is one run of a lesson.
@@ -25,7 +25,7 @@ type session struct {
 func (s *session) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *session) generateFarm(ctx context.Context) (err error) {
-	files := hdfsio.New(hdfsio.Options{})
+	files := filesys.New(filesys.Options{})
 	defer files.Close()
 	s.farm = s.path("farm.csv")
 	s.bytes, err = gen.File(ctx, files, s.farm, gen.Options{Kind: "farm", Rows: s.rows, Seed: 1})

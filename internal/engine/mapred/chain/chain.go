@@ -20,12 +20,12 @@ import (
 	"sync"
 	"time"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/internal/engine/mapred/chainstate"
+	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -114,7 +114,7 @@ func (c *Chain) failures(returned error) error {
 // tidy also removes what earlier runs left of steps that this one didn't reach.
 func (c *Chain) tidy() error {
 	// Each run has a folder of its own, so that none replaces another's bad records.
-	badDir := hdfsio.Join(c.options.Dir, path.Join(mapred.BadRecordsFolder, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:8])))
+	badDir := filesys.Join(c.options.Dir, path.Join(mapred.BadRecordsFolder, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:8])))
 	for _, record := range c.records {
 		err := record.DiscardDraft(c.app.FS())
 		if err == nil && record.Temp && !c.options.Keep {
@@ -137,7 +137,7 @@ func (c *Chain) keepBadRecords(record chainstate.Record, dir string) error {
 	if i < 0 || c.steps[i].badRecords == "" {
 		return nil
 	}
-	files, s, kept := c.app.FS(), c.steps[i], hdfsio.Join(dir, path.Base(record.Output))
+	files, s, kept := c.app.FS(), c.steps[i], filesys.Join(dir, path.Base(record.Output))
 	if err := c.store.Save(record); err != nil { // which shows that the state is still this run's
 		return err
 	}
@@ -172,7 +172,7 @@ func (c *Chain) Temp(name string) string {
 		c.misuse = fmt.Errorf("%q can't name an intermediate folder: use a plain name, such as \"round-1\"", name)
 		return ""
 	}
-	dir := hdfsio.Join(c.options.Dir, name)
+	dir := filesys.Join(c.options.Dir, name)
 	c.temps[dir] = true
 	return dir
 }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/internal/engine/mapred/chainstate"
+	"example.com/tandem/internal/filesys"
 )
 
 // A leftover is a folder that an earlier run of the chain made, which a step's wildcard
@@ -39,7 +39,7 @@ func (c *Chain) inputsOf(s *Step, plan *mapred.Plan) (inputs []chainstate.Stamp,
 
 // outputAround returns the finished output that holds a file, or "". c.mu is held.
 func (c *Chain) outputAround(file string) string {
-	for dir := hdfsio.Dir(file); dir != file; file, dir = dir, hdfsio.Dir(dir) {
+	for dir := filesys.Dir(file); dir != file; file, dir = dir, filesys.Dir(dir) {
 		if c.records[dir].Done != nil {
 			return dir
 		}

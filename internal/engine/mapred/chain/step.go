@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/internal/engine/mapred/chainstate"
+	"example.com/tandem/internal/filesys"
 )
 
 // A Step is a job in a chain. The fields after done are set before it is closed.
@@ -74,7 +74,7 @@ func (c *Chain) noteBadRecords(s *Step) {
 	defer c.mu.Unlock()
 	done := c.records[s.output].Done
 	if slices.ContainsFunc(done.Files, func(file chainstate.Stamp) bool { return file.Size > 0 && within(file.Path, mapred.BadRecordsFolder) }) {
-		s.skipped, s.badRecords = done.Counters[mapred.BadRecordsCounter], hdfsio.Join(s.output, mapred.BadRecordsFolder)
+		s.skipped, s.badRecords = done.Counters[mapred.BadRecordsCounter], filesys.Join(s.output, mapred.BadRecordsFolder)
 	}
 }
 
@@ -106,11 +106,11 @@ func (c *Chain) needs(patterns []string, output string) ([]*Step, error) {
 }
 
 // mayRead errs towards yes, which costs only time.
-func mayRead(files *hdfsio.FS, pattern, dir string) bool {
+func mayRead(files *filesys.FS, pattern, dir string) bool {
 	for _, item := range itemsOf(pattern) {
 		if wildcard := strings.IndexAny(item, `*?[{\`); wildcard >= 0 {
 			base, err := files.Resolve(item[:wildcard] + "x")
-			if base = hdfsio.Dir(base); err == nil && (within(dir, base) || within(base, dir)) {
+			if base = filesys.Dir(base); err == nil && (within(dir, base) || within(base, dir)) {
 				return true
 			}
 		}
@@ -119,7 +119,7 @@ func mayRead(files *hdfsio.FS, pattern, dir string) bool {
 }
 
 // namesOutright reports whether a pattern names dir, or something in it, with no wildcard.
-func namesOutright(files *hdfsio.FS, pattern, dir string) bool {
+func namesOutright(files *filesys.FS, pattern, dir string) bool {
 	return slices.ContainsFunc(itemsOf(pattern), func(item string) bool {
 		resolved, err := files.Resolve(item)
 		return err == nil && within(resolved, dir)
@@ -167,7 +167,7 @@ func (c *Chain) resume(s *Step, plan *mapred.Plan) error {
 	return nil
 }
 
-func whyRedo(files *hdfsio.FS, record chainstate.Record, recipe chainstate.Recipe) string {
+func whyRedo(files *filesys.FS, record chainstate.Record, recipe chainstate.Recipe) string {
 	if record.Done == nil {
 		return "it didn't finish"
 	}

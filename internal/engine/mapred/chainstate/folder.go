@@ -9,16 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 const draftPrefix = ".tandem-draft-"
 
 // DraftBeside returns an unused hidden name from which a rename reaches dir.
-func DraftBeside(dir string) string { return hdfsio.Join(hdfsio.Dir(dir), draftPrefix+rand.Text()) }
+func DraftBeside(dir string) string { return filesys.Join(filesys.Dir(dir), draftPrefix+rand.Text()) }
 
 // DiscardDraft removes the step's draft, if it is there.
-func (r Record) DiscardDraft(files *hdfsio.FS) error {
+func (r Record) DiscardDraft(files *filesys.FS) error {
 	if !strings.HasPrefix(path.Base(r.Draft), draftPrefix) {
 		return nil
 	}
@@ -34,10 +34,10 @@ func (r Record) DiscardDraft(files *hdfsio.FS) error {
 }
 
 // Stamps lists all that is under dir, each folder before what it holds.
-func Stamps(files *hdfsio.FS, dir string) ([]Stamp, error) { return stampsUnder(files, dir, "") }
+func Stamps(files *filesys.FS, dir string) ([]Stamp, error) { return stampsUnder(files, dir, "") }
 
-func stampsUnder(files *hdfsio.FS, root, folder string) ([]Stamp, error) {
-	entries, err := files.List(hdfsio.Join(root, folder))
+func stampsUnder(files *filesys.FS, root, folder string) ([]Stamp, error) {
+	entries, err := files.List(filesys.Join(root, folder))
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func stampsUnder(files *hdfsio.FS, root, folder string) ([]Stamp, error) {
 
 // Intact reports whether the output is as the step left it. A dot file, such as a
 // file browser leaves, is no change.
-func (r Record) Intact(files *hdfsio.FS) bool {
+func (r Record) Intact(files *filesys.FS) bool {
 	found, err := Stamps(files, r.Output)
 	found = slices.DeleteFunc(found, func(s Stamp) bool { return strings.HasPrefix(path.Base(s.Path), ".") })
 	return err == nil && r.Done != nil && slices.Equal(found, r.Done.Files)
@@ -67,7 +67,7 @@ func (r Record) Intact(files *hdfsio.FS) bool {
 
 // Owned lists what is in the output folder now. It refuses, with an error that
 // matches fs.ErrExist, unless the step made all of it.
-func (r Record) Owned(files *hdfsio.FS) ([]Stamp, error) {
+func (r Record) Owned(files *filesys.FS) ([]Stamp, error) {
 	if exists, err := files.Exists(r.Output); !exists {
 		return nil, err
 	}
@@ -77,23 +77,23 @@ func (r Record) Owned(files *hdfsio.FS) ([]Stamp, error) {
 	found, err := Stamps(files, r.Output)
 	if file, foreign := firstNotIn(found, r.Done.Files); foreign {
 		return nil, foreignError(fmt.Sprintf("%s was added or changed since the chain made %s: move it away, or remove the folder",
-			hdfsio.Join(r.Output, file.Path), r.Output))
+			filesys.Join(r.Output, file.Path), r.Output))
 	}
 	return found, err
 }
 
 // Clear removes the output folder, if it is Owned.
-func (r Record) Clear(files *hdfsio.FS) error {
+func (r Record) Clear(files *filesys.FS) error {
 	found, err := r.Owned(files)
 	if err != nil || r.Done == nil {
 		return err
 	}
-	doomed := []string{hdfsio.SuccessName} // first, so that it never stands beside a part of the output
+	doomed := []string{filesys.SuccessName} // first, so that it never stands beside a part of the output
 	for _, file := range slices.Backward(found) {
 		doomed = append(doomed, file.Path)
 	}
 	for _, name := range append(doomed, "") {
-		if err := files.Remove(hdfsio.Join(r.Output, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := files.Remove(filesys.Join(r.Output, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

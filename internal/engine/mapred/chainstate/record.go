@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 const stepPrefix = "step-"
@@ -102,7 +102,7 @@ type Stamp struct {
 }
 
 // StampOf returns a file's stamp.
-func StampOf(file hdfsio.File) Stamp { return Stamp{file.Path, file.Size, file.ModTime.UnixNano()} }
+func StampOf(file filesys.File) Stamp { return Stamp{file.Path, file.Size, file.ModTime.UnixNano()} }
 
 func firstNotIn(stamps, others []Stamp) (Stamp, bool) {
 	known := make(map[Stamp]bool, len(others))

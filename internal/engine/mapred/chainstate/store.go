@@ -19,8 +19,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/filesys"
 )
 
 // version is that of the folder's layout and of every file in it.
@@ -49,7 +49,7 @@ type heartbeat struct {
 
 // A Store is a run's hold on a chain's state.
 type Store struct {
-	fs   *hdfsio.FS
+	fs   *filesys.FS
 	root string
 	dir  string
 	beat heartbeat
@@ -57,10 +57,10 @@ type Store struct {
 
 // Open takes the state that is in dir, or makes it. It refuses while another run
 // has it, and takes it from one that has fallen silent.
-func Open(ctx context.Context, files *hdfsio.FS, dir string) (*Store, error) {
+func Open(ctx context.Context, files *filesys.FS, dir string) (*Store, error) {
 	host, _ := os.Hostname() // only for a message
-	s := &Store{fs: files, root: hdfsio.Join(dir, rootName), beat: heartbeat{Version: version, Host: host, Process: os.Getpid()}}
-	s.dir = hdfsio.Join(s.root, runPrefix+rand.Text())
+	s := &Store{fs: files, root: filesys.Join(dir, rootName), beat: heartbeat{Version: version, Host: host, Process: os.Getpid()}}
+	s.dir = filesys.Join(s.root, runPrefix+rand.Text())
 	var err error
 	for range 10 { // a try fails this way when another run has just moved the folder
 		if err = s.take(ctx); !errors.Is(err, errMoved) {
@@ -103,18 +103,18 @@ func (s *Store) take(ctx context.Context) error {
 // rename: made any earlier, it would look like the user's to the run that wins.
 func (s *Store) create() error {
 	_ = s.fs.Remove(s.root) // a run that was killed as it tidied up leaves it empty
-	existed, err := s.fs.Exists(hdfsio.Dir(s.root))
+	existed, err := s.fs.Exists(filesys.Dir(s.root))
 	if err != nil {
 		return err
 	}
 	target, inside := s.root, path.Base(s.dir)
 	if !existed {
-		target, inside = hdfsio.Dir(s.root), path.Join(rootName, inside)
+		target, inside = filesys.Dir(s.root), path.Join(rootName, inside)
 	}
 	s.beat.MadeDir = !existed
 	draft := DraftBeside(target)
 	defer s.fs.RemoveAll(draft)
-	if err := s.fs.MkdirAll(hdfsio.Join(draft, inside)); err != nil {
+	if err := s.fs.MkdirAll(filesys.Join(draft, inside)); err != nil {
 		return err
 	}
 	return s.move(draft, target)
@@ -129,7 +129,7 @@ func (s *Store) move(from, to string) error {
 
 // listen returns a holder's last heartbeat, which is zero if it has made none.
 func (s *Store) listen(holder string) (beat heartbeat, err error) {
-	err = s.read(hdfsio.Join(holder, heartbeatName), &beat)
+	err = s.read(filesys.Join(holder, heartbeatName), &beat)
 	if errors.Is(err, fs.ErrNotExist) {
 		if there, _ := s.fs.Exists(holder); !there {
 			return beat, errMoved
@@ -181,7 +181,7 @@ func (s *Store) pulse() error {
 
 // Close leaves the state for the next run.
 func (s *Store) Close() error {
-	return s.explain(s.fs.Rename(s.dir, hdfsio.Join(s.root, idleName)))
+	return s.explain(s.fs.Rename(s.dir, filesys.Join(s.root, idleName)))
 }
 
 // Remove deletes the state, so that the next run starts afresh.
@@ -191,7 +191,7 @@ func (s *Store) Remove() error {
 	}
 	// Neither goes if it holds anything, such as the next run.
 	if _ = s.fs.Remove(s.root); s.beat.MadeDir {
-		_ = s.fs.Remove(hdfsio.Dir(s.root))
+		_ = s.fs.Remove(filesys.Dir(s.root))
 	}
 	return nil
 }
@@ -216,14 +216,14 @@ func (s *Store) write(name string, value any) error {
 	if err != nil {
 		return err
 	}
-	return s.explain(s.fs.WriteFile(hdfsio.Join(s.dir, name), append(data, '\n')))
+	return s.explain(s.fs.WriteFile(filesys.Join(s.dir, name), append(data, '\n')))
 }
 
 var errTaken = errors.New("another run has taken the chain over, or its folder was removed")
 
 func (s *Store) explain(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: %w", hdfsio.Dir(s.root), errTaken)
+		return fmt.Errorf("%s: %w", filesys.Dir(s.root), errTaken)
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/filesys"
 )
 
 var sampleRecipe = Recipe{Job: "word-count", Code: "c0de", Argument: "a496", Settings: "reducers=0", Inputs: []Stamp{{"/data/in.txt", 5, 1700000000000000001}}}
@@ -20,7 +20,7 @@ func openSample(t *testing.T, file, old, replacement string) (*Store, map[string
 	if err := os.CopyFS(dir, os.DirFS("testdata/v1")); err != nil {
 		t.Fatal(err)
 	}
-	files := hdfsio.New(hdfsio.Options{})
+	files := filesys.New(filesys.Options{})
 	paths, _ := filepath.Glob(filepath.Join(dir, rootName, idleName, file))
 	text, err := files.ReadFile(paths[0])
 	if err == nil {
@@ -81,7 +81,7 @@ func TestEachChangeOfARecipeIsNamed(t *testing.T) {
 
 // Whichever of several first runs wins must know that the folder is the chain's own.
 func TestFirstRunsAtOnceLeaveNoFolder(t *testing.T) {
-	files, parent := hdfsio.New(hdfsio.Options{}), t.TempDir()
+	files, parent := filesys.New(filesys.Options{}), t.TempDir()
 	impatient, cancel := context.WithCancel(t.Context())
 	cancel() // so that those who lose don't wait for a heartbeat
 	for round := range 200 {
@@ -108,7 +108,7 @@ func TestFirstRunsAtOnceLeaveNoFolder(t *testing.T) {
 
 func TestAFolderThatWasThereStays(t *testing.T) {
 	dir := t.TempDir()
-	store, err := Open(t.Context(), hdfsio.New(hdfsio.Options{}), dir)
+	store, err := Open(t.Context(), filesys.New(filesys.Options{}), dir)
 	if err == nil {
 		err = store.Remove()
 	}

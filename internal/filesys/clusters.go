@@ -1,0 +1,90 @@
+package filesys
+
+import (
+	"errors"
+	"net"
+	"sync"
+)
+
+// clusters holds an FS's connection to each HDFS that it has used.
+type clusters struct {
+	options Options
+	conf    func() (hadoopConf, error)
+	health  *healthTable
+	known   bool // A driver has reached the namenodes that paths name.
+	// fileSettings are read only for a new file, so that a bad one stops no reader.
+	fileSettings func() (FileSettings, error)
+
+	mu        sync.Mutex
+	connected map[string]*connection // by authority
+	closed    chan struct{}
+}
+
+func newClusters(options Options) *clusters {
+	c := &clusters{
+		options:   options,
+		conf:      sync.OnceValues(func() (hadoopConf, error) { return loadHadoopConf(options.ConfDir) }),
+		health:    &healthTable{},
+		connected: map[string]*connection{},
+		closed:    make(chan struct{}),
+	}
+	c.fileSettings = sync.OnceValues(func() (FileSettings, error) {
+		conf, loadErr := c.conf()
+		configured, confErr := conf.fileSettings()
+		own, err := options.fileSettings()
+		return own.or(configured), errors.Join(loadErr, confErr, err)
+	})
+	return c
+}
+
+func (c *clusters) authority(written string) (string, error) {
+	if _, _, err := net.SplitHostPort(written); err == nil {
+		return written, nil
+	}
+	conf, err := c.conf()
+	if err != nil {
+		return "", err
+	}
+	return conf.authority(written)
+}
+
+// get returns the connection to the HDFS that holds name.
+func (c *clusters) get(authority, name string) (*connection, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s := c.connected[authority]; s != nil {
+		return s, s.mounts.refuse(name)
+	}
+	conf, err := c.conf()
+	if err == nil {
+		err = conf.mountTable(authority).refuse(name) // The authority may be only a table's name.
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := connect(authority, conf, c.options, c.health.of(authority), c.known)
+	if err == nil {
+		c.connected[authority] = s
+	}
+	return s, err
+}
+
+// nextClose returns a channel that is closed once close has done its work.
+func (c *clusters) nextClose() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.closed
+}
+
+func (c *clusters) close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var err error
+	for _, s := range c.connected {
+		err = errors.Join(err, s.close())
+	}
+	clear(c.connected)
+	close(c.closed)
+	c.closed = make(chan struct{})
+	return err
+}

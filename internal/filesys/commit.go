@@ -1,0 +1,128 @@
+package filesys
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"syscall"
+)
+
+// Commit publishes the files of the winning attempts, then _SUCCESS, and drops
+// all else. It fails if a file of the manifests is missing or has another size.
+// It may be repeated, even while it runs, with the same winners. A winner need
+// not have made a file. Once Abort has taken hold, Commit fails.
+func (o Output) Commit(f *FS, winners []string, manifests ...Manifest) error {
+	for _, winner := range winners {
+		if err := o.publish(f, o.AttemptDir(winner), o.Dir); err != nil {
+			return fmt.Errorf("commit %s: %w", o.Dir, err)
+		}
+	}
+	unpublished, success := Join(o.workspace(), SuccessName), Join(o.Dir, SuccessName)
+	if err := o.settle(f, manifests); err != nil {
+		// If another Commit or an Abort has ended the claim, the rename tells which.
+		if open, statErr := f.Exists(unpublished); open || statErr != nil {
+			return err
+		}
+	}
+	if err := f.rename(unpublished, success); err != nil {
+		if done, _ := f.Exists(success); !done || !errors.Is(err, fs.ErrNotExist) {
+			return o.explain(err)
+		}
+	}
+	if err := f.sync(o.Dir, Dir(o.Dir)); err != nil {
+		return err
+	}
+	return o.close(f)
+}
+
+// publish moves what is in from into to. What has vanished was either moved by
+// another Commit or closed by Abort, and then _SUCCESS can't be published.
+func (o Output) publish(f *FS, from, to string) error {
+	files, err := f.List(from)
+	if err != nil {
+		return ignore(err, fs.ErrNotExist)
+	}
+	for _, file := range files {
+		target := Join(to, path.Base(file.Path))
+		there, err := f.Stat(target)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			err = o.move(f, file.Path, target)
+		case err != nil:
+		case there.Dir && file.Dir:
+			err = o.publish(f, file.Path, target)
+		default:
+			err = fmt.Errorf("%s would be overwritten: two tasks wrote a file of that name, or it is someone else's", target)
+		}
+		if err != nil {
+			if left, statErr := f.Exists(file.Path); left || statErr != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// move first notes the name, so that Abort knows what in Dir is the job's.
+func (o Output) move(f *FS, from, to string) error {
+	if Dir(to) == o.Dir {
+		if err := ignore(f.Mkdir(Join(o.workspace(), movedName, path.Base(to))), fs.ErrExist); err != nil {
+			return err
+		}
+	}
+	return f.rename(from, to)
+}
+
+// Abort removes all that the job wrote, and Dir if that leaves it empty. A
+// committed output stays, and so does anything of another job's or a user's.
+// It may be repeated, and may run beside Commit: one of the two takes effect.
+func (o Output) Abort(f *FS) error { return o.close(f) }
+
+// close ends the claim, taking back what was published unless _SUCCESS was too.
+func (o Output) close(f *FS) error {
+	closed := o.temporary(closedPrefix)
+	err := ignore(f.rename(o.workspace(), closed), fs.ErrNotExist)
+	if err != nil {
+		return err
+	}
+	ours, err := f.Exists(closed)
+	if err != nil {
+		return err
+	}
+	if ours {
+		if err := o.takeBack(f, closed); err != nil {
+			return err
+		}
+		if err := f.RemoveAll(closed); err != nil {
+			return err
+		}
+	}
+	// An empty _temporary is the last trace of a claim. Without it, an empty Dir may be anyone's.
+	temporary := Join(o.Dir, temporaryName)
+	if err := f.Remove(temporary); err != nil {
+		if left, statErr := f.Exists(temporary); left || statErr != nil || errors.Is(err, fs.ErrNotExist) {
+			return ignore(err, fs.ErrNotExist, syscall.ENOTEMPTY)
+		}
+	}
+	return ignore(f.Remove(o.Dir), fs.ErrNotExist, syscall.ENOTEMPTY)
+}
+
+func (o Output) takeBack(f *FS, closed string) error {
+	// Commit and Abort both rename this one file, so only one of them can win.
+	aborted := Join(closed, abortedName)
+	if err := ignore(f.rename(Join(closed, SuccessName), aborted), fs.ErrNotExist); err != nil {
+		return err
+	}
+	if won, err := f.Exists(aborted); !won {
+		return err
+	}
+	notes, err := f.List(Join(closed, movedName))
+	for _, note := range notes {
+		name := path.Base(note.Path)
+		if err := ignore(f.rename(Join(o.Dir, name), Join(note.Path, name)), fs.ErrNotExist); err != nil {
+			return err
+		}
+	}
+	return ignore(err, fs.ErrNotExist)
+}

@@ -1,0 +1,81 @@
+package filesys
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ErrNotText means that a file whose lines were wanted has a known binary format.
+var ErrNotText = errors.New("it isn't text")
+
+// signatureSize is how much of a file's start is searched for a signature.
+const signatureSize = 512
+
+// signatures are the ways in which files of each binary format start.
+var signatures = []struct {
+	format string
+	starts []string
+}{
+	{"a Parquet file", []string{"PAR1", "PARE"}},
+	{"an ORC file", []string{"ORC"}},
+	{"an Avro file", []string{"Obj\x01"}},
+	{"a SequenceFile", []string{"SEQ"}},
+	{"an RCFile", []string{"RCF"}},
+	{"an Arrow file", []string{"ARROW1"}},
+	{"an HDF5 file", []string{"\x89HDF"}},
+	{"a NumPy array", []string{"\x93NUMPY"}},
+	{"a SQLite database", []string{"SQLite format 3"}},
+	{"a record file; read it with formats.Records", []string{"\x89TANDEM"}},
+	{"a workbook (xlsx or ods) or another zip archive; save the sheet as CSV, or unpack the archive", []string{"PK\x03\x04", "PK\x05\x06"}},
+	{"an Excel workbook (xls) or another Office document; save the sheet as CSV", []string{"\xd0\xcf\x11\xe0"}},
+	{"compressed with gzip; give it a name that ends in .gz", []string{"\x1f\x8b"}},
+	{"compressed with bzip2; give it a name that ends in .bz2", []string{"BZh"}},
+	{"compressed with zstd; give it a name that ends in .zst", []string{"\x28\xb5\x2f\xfd"}},
+	{"compressed with zlib; give it a name that ends in .deflate", []string{"\x78\x01", "\x78\x5e", "\x78\x9c", "\x78\xda"}},
+	{"compressed with xz; decompress it first", []string{"\xfd7zXZ"}},
+	{"compressed with LZ4; decompress it first", []string{"\x04\x22\x4d\x18"}},
+	{"compressed with LZO; decompress it first", []string{"\x89LZO"}},
+	{"compressed with Snappy; decompress it first", []string{"\xff\x06\x00\x00sNaPpY", "\x82SNAPPY"}},
+	{"compressed with compress (.Z); decompress it first", []string{"\x1f\x9d"}},
+	{"a 7z archive; unpack it first", []string{"7z\xbc\xaf"}},
+	{"a RAR archive; unpack it first", []string{"Rar!\x1a"}},
+	{"a PNG image", []string{"\x89PNG"}},
+	{"a JPEG image", []string{"\xff\xd8\xff"}},
+	{"a program", []string{"\x7fELF"}},
+}
+
+// checkText refuses content that starts as a known binary format does.
+func checkText(name string, content []byte) error {
+	if format := binaryFormat(view(content[:min(len(content), signatureSize)])); format != "" {
+		return fmt.Errorf("%s: %w: it is %s", name, ErrNotText, format)
+	}
+	return nil
+}
+
+// binaryFormat names the format of a file that starts with head, or returns "". Text
+// may start with "ORC" or "SEQ" too, so a byte that no text holds must also be there.
+func binaryFormat(head string) string {
+	const tarOffset = 257
+	if version, found := strings.CutPrefix(head, "%PDF-"); found && strings.IndexAny(version, "\r\n") == len("1.7") {
+		return "a PDF document" // its first lines may be plain text
+	}
+	if !slices.ContainsFunc([]byte(head), isBinary) {
+		return ""
+	}
+	for _, s := range signatures {
+		if slices.ContainsFunc(s.starts, func(start string) bool { return strings.HasPrefix(head, start) }) {
+			return s.format
+		}
+	}
+	if len(head) > tarOffset && strings.HasPrefix(head[tarOffset:], "ustar") {
+		return "a tar archive; unpack it first"
+	}
+	return ""
+}
+
+// isBinary reports whether b is a control character with no use in text. Hive
+// separates cells with 1, 2 and 3, and those from 0x1a up end files, start a
+// terminal's colours and separate records.
+func isBinary(b byte) bool { return b == 0 || b >= 4 && b < '\t' || b > '\r' && b < 0x1a }
