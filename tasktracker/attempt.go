@@ -10,11 +10,7 @@ import (
 	"example.com/tandem/internal/runtime/executor"
 )
 
-// killGrace is how long a killed attempt has to stop by itself. A goroutine can't
-// be ended from outside, so after that its whole executor goes.
-const killGrace = 2 * time.Second
-
-// An attempt holds a slot. Tracker.mu guards it.
+// An attempt holds a slot, unless it is a zombie. Tracker.mu guards it.
 type attempt struct {
 	id       wire.AttemptID
 	app      *app
@@ -22,14 +18,17 @@ type attempt struct {
 	cancel   context.CancelFunc // its preparation
 	executor *runningExecutor   // nil while it is being prepared
 	logStart int64              // in the executor's output
-	killer   *time.Timer
+
+	timeout      time.Duration // its job's
+	lastProgress time.Time     // before it was killed
+	timer        *time.Timer   // set once it has been killed
 }
 
 func (t *Tracker) launch(launch wire.Launch) {
 	if t.running[launch.Attempt] != nil {
 		return
 	}
-	at := &attempt{id: launch.Attempt, start: time.Now()}
+	at := &attempt{id: launch.Attempt, start: time.Now(), timeout: launch.Timeout, lastProgress: time.Now()}
 	switch {
 	case !wire.ValidName(launch.App.ID) || !wire.ValidName(launch.Attempt.Job):
 		t.fail(at, wire.Permanent, "the ids of its application and job aren't plain names")
@@ -38,7 +37,8 @@ func (t *Tracker) launch(launch wire.Launch) {
 		t.fail(at, wire.Killed, "task tracker "+t.self.Name+" had no free slot")
 		return
 	}
-	if at.app = t.apps[launch.App.ID]; at.app == nil {
+	at.app = t.apps[launch.App.ID]
+	if at.app == nil {
 		at.app = &app{App: launch.App, fetching: make(chan struct{}, 1)}
 		t.apps[launch.App.ID] = at.app
 	}
@@ -78,21 +78,6 @@ func (t *Tracker) fetchAll(ctx context.Context, a *app, blobs []wire.Digest) (st
 	return t.fetch(ctx, a, a.Binary)
 }
 
-func (t *Tracker) kill(at *attempt) {
-	at.cancel()
-	if at.executor == nil || at.killer != nil {
-		return
-	}
-	at.executor.Send(executor.Command{Kill: &at.id})
-	at.killer = time.AfterFunc(killGrace, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.running[at.id] == at {
-			at.executor.stop(fmt.Sprintf("attempt %s would not stop", at.id))
-		}
-	})
-}
-
 // fail ends an attempt for which no executor will report.
 func (t *Tracker) fail(at *attempt, kind wire.FailureKind, message string) {
 	t.finish(at, wire.Outcome{
@@ -103,8 +88,8 @@ func (t *Tracker) fail(at *attempt, kind wire.FailureKind, message string) {
 
 func (t *Tracker) finish(at *attempt, outcome wire.Outcome) {
 	delete(t.running, at.id)
-	if at.killer != nil {
-		at.killer.Stop()
+	if at.timer != nil {
+		at.timer.Stop()
 	}
 	if at.executor != nil {
 		delete(at.executor.attempts, at.id)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/runtime/executor"
@@ -21,6 +22,7 @@ type runningExecutor struct {
 	stopped  string // why the tracker ended it, if it did
 	quoted   bool   // its last words are in an attempt's failure
 	attempts map[wire.AttemptID]*attempt
+	zombies  map[wire.AttemptID]*attempt
 	stored   map[wire.Partition]wire.Storage
 }
 
@@ -33,6 +35,7 @@ func (t *Tracker) startExecutor(a *app, binary string) error {
 	e := &runningExecutor{
 		dir:      filepath.Join(t.appDir(a.ID), "executor"),
 		attempts: map[wire.AttemptID]*attempt{},
+		zombies:  map[wire.AttemptID]*attempt{},
 		stored:   map[wire.Partition]wire.Storage{},
 	}
 	var err error
@@ -79,12 +82,19 @@ func (t *Tracker) heard(e *runningExecutor, event executor.Event) {
 		}
 		t.report(wire.Report{Storage: []wire.Storage{*s}})
 	}
+	for _, progress := range event.Progress {
+		if at := e.attempts[progress.Attempt]; at != nil && at.timer == nil {
+			at.lastProgress = time.Now()
+		}
+	}
 	if event.Progress != nil {
 		t.report(wire.Report{Progress: event.Progress})
 	}
 	if event.Finished != nil {
 		if at := e.attempts[event.Finished.Attempt]; at != nil {
 			t.finish(at, *event.Finished)
+		} else if zombie := e.zombies[event.Finished.Attempt]; zombie != nil {
+			t.reap(zombie)
 		}
 	}
 }
@@ -110,6 +120,9 @@ func (t *Tracker) exited(a *app, state *os.ProcessState) {
 	}
 	for _, at := range e.attempts {
 		t.fail(at, kind, message)
+	}
+	for _, zombie := range e.zombies {
+		t.reap(zombie)
 	}
 	t.discard(e.dir)
 	t.shareMemory()

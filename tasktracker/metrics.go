@@ -57,6 +57,7 @@ func newMetrics(t *Tracker) *metrics {
 	}
 	gauge("slots", "Attempts that may run at once.", func() int64 { return int64(t.self.Slots) })
 	gauge("slots_busy", "Attempts that are running.", func() int64 { return int64(len(t.running)) })
+	gauge("zombie_attempts", "Killed attempts that run on without a slot.", t.zombies)
 	gauge("linked", "1 if it has a link to the leading job tracker.", func() int64 {
 		if t.leader == nil {
 			return 0
@@ -67,6 +68,15 @@ func newMetrics(t *Tracker) *metrics {
 	gauge("resident_bytes", "Persisted partitions in memory.", func() int64 { return t.stored().Memory })
 	gauge("stored_disk_bytes", "Persisted partitions on local disk.", func() int64 { return t.stored().Disk })
 	return m
+}
+
+func (t *Tracker) zombies() (n int64) {
+	for _, a := range t.apps {
+		if a.executor != nil {
+			n += int64(len(a.executor.zombies))
+		}
+	}
+	return n
 }
 
 func (t *Tracker) stored() (total wire.Storage) {

@@ -76,7 +76,7 @@ type Storage struct {
 // term older than the newest it has seen. Empty ones are a heartbeat.
 type Orders struct {
 	Term    uint64
-	Kill    []AttemptID // each still reports an outcome, when it has stopped
+	Kill    []AttemptID // each still reports an outcome, when it has stopped or become a zombie
 	Release []Release
 	End     []AppID
 	Launch  []Launch    // never more than there are free slots
@@ -95,6 +95,7 @@ type Launch struct {
 	TaskSpec  []byte
 	Blobs     []Digest
 	Flags     Digest
+	Timeout   time.Duration        // the job's
 	Inputs    map[StageID][]Output // the winners of each needed stage, by task
 	Checksums map[StageID]uint64   // the StageChecksum of each of those
 

@@ -15,7 +15,7 @@ import (
 )
 
 // A Body runs one attempt and returns a result for the driver, if it has one.
-// It checks Context.Err between batches, or its executor is killed to stop it.
+// It checks Context.Err between batches, since nothing else can stop it.
 type Body func(t *Context) (result []byte, err error)
 
 var bodies = map[string]Body{}

@@ -56,7 +56,7 @@ func (s *server) finish(t *task.Context, outcome wire.Outcome) {
 	}
 	s.mu.Lock()
 	delete(s.running, t.Attempt)
+	s.idleFS = append(s.idleFS, t.FS)
 	s.mu.Unlock()
-	s.slots <- t.FS
 	s.link.Send(Event{Finished: &outcome})
 }

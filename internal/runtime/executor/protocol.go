@@ -18,6 +18,9 @@ const (
 	socketFD = 3
 )
 
+// MaxZombies is how many killed attempts an executor may go on running besides those in its slots.
+func MaxZombies(slots int) int { return max(16, 4*slots) }
+
 // Settings are what a driver tells its executors, as JSON in wire.App.Settings.
 type Settings struct {
 	HDFS filesys.Options

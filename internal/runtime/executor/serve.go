@@ -31,15 +31,16 @@ func Serve() {
 }
 
 type server struct {
-	link  *wire.Link[Command, Event]
-	host  *task.Host
-	slots chan *filesys.FS // the free slots' own
-	heap  heapLimit
+	link *wire.Link[Command, Event]
+	host *task.Host
+	heap heapLimit
 	// slotBandwidth is a slot's share of an emulated disk, or 0.
 	slotBandwidth float64
 
 	mu      sync.Mutex
 	running map[wire.AttemptID]*task.Context
+	// idleFS is a stack, so that few ever connect. Each attempt takes its own, and a zombie keeps it.
+	idleFS []*filesys.FS
 }
 
 func serve() error {
@@ -71,9 +72,10 @@ func (s *server) obey(c Command) error {
 		s.budget(c.Memory)
 	}
 	if c.Launch != nil {
-		t := task.New(context.Background(), s.host, <-s.slots, *c.Launch)
 		s.mu.Lock()
-		s.running[t.Attempt] = t
+		last := len(s.idleFS) - 1
+		t := task.New(context.Background(), s.host, s.idleFS[last], *c.Launch)
+		s.running[t.Attempt], s.idleFS = t, s.idleFS[:last]
 		s.mu.Unlock()
 		go s.run(t)
 	}
@@ -109,10 +111,7 @@ func (s *server) setUp(setup Setup) error {
 		},
 	}
 	s.slotBandwidth = float64(settings.DiskBandwidth) / float64(setup.Slots)
-	s.slots = make(chan *filesys.FS, setup.Slots)
-	for _, files := range filesys.NewForTasks(hdfsOptions(setup.HDFS, settings.HDFS), setup.Slots) {
-		s.slots <- files
-	}
+	s.idleFS = filesys.NewForTasks(hdfsOptions(setup.HDFS, settings.HDFS), setup.Slots+MaxZombies(setup.Slots))
 	s.link.Send(Event{})
 	go s.reportProgress()
 	return nil

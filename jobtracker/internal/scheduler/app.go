@@ -19,9 +19,12 @@ type app struct {
 	*ledger.App
 	renewed time.Duration
 	jobs    []*job   // running, oldest first
-	ready   []*stage // whose tasks may start, in the order that they are served
+	ready   []*stage // whose tasks may start
 	changed bool     // since it was last planned
 	running int      // attempts
+
+	// lastLocal is when each tracker last began one of its tasks beside that task's input.
+	lastLocal map[*tracker]time.Duration
 
 	stored    map[wire.DatasetID]map[int][]replica
 	strikes   map[string]*strikes // by tracker
@@ -99,7 +102,7 @@ func endedApp(id wire.AppID) error {
 
 func (s *Scheduler) addApp(known *ledger.App) {
 	a := &app{
-		App: known, renewed: s.now, changed: true,
+		App: known, renewed: s.now, changed: true, lastLocal: map[*tracker]time.Duration{},
 		stored: map[wire.DatasetID]map[int][]replica{}, strikes: map[string]*strikes{},
 	}
 	s.apps = append(s.apps, a)

@@ -51,10 +51,10 @@ func (s *Scheduler) launch(st *stage, index int, t *tracker, placement wire.Plac
 	task.running, task.waiting = append(task.running, a), notWaiting
 	if t.free != nil {
 		s.free.MoveToBack(t.free) // so that tasks spread over the trackers
-		s.nextTurn(t)
+		t.turn = s.nextTurn()
 	}
 	s.tell(t).Launch = append(t.orders.Launch, wire.Launch{
-		App: j.app.App.App, Attempt: id, Kind: st.Kind, StageSpec: st.Spec, TaskSpec: st.Tasks[index].Spec,
+		App: j.app.App.App, Attempt: id, Kind: st.Kind, StageSpec: st.Spec, TaskSpec: st.Tasks[index].Spec, Timeout: j.Timeout,
 		Blobs: st.Blobs, Flags: st.Flags, Inputs: st.inputs, Checksums: st.checksums, WinnersFiles: st.winnersFiles(),
 	})
 }
@@ -109,6 +109,7 @@ func (s *Scheduler) vacate(a *attempt) {
 	if a.stage != nil {
 		j := a.stage.job
 		delete(j.attempts, a.id)
+		j.turn = s.nextTurn()
 		j.app.running--
 		j.app.changed = j.app.changed || a.doomed // the job may have been waiting for it
 	}

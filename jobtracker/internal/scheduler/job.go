@@ -17,6 +17,7 @@ type job struct {
 	byID     map[wire.StageID]*stage
 	attempts attempts // the killed ones too, until they stop
 	results  int64    // bytes
+	turn     uint64   // taken when it is submitted, and whenever it gives up a slot
 
 	failed   time.Duration           // when
 	losses   map[taskID]int          // of map output that its tasks couldn't read
@@ -86,7 +87,7 @@ func (s *Scheduler) Kill(id wire.JobID) error {
 }
 
 func (s *Scheduler) addJob(known *ledger.Job) {
-	j := &job{Job: known, app: s.appByID[known.App], byID: map[wire.StageID]*stage{}, attempts: attempts{}}
+	j := &job{Job: known, app: s.appByID[known.App], byID: map[wire.StageID]*stage{}, attempts: attempts{}, turn: s.nextTurn()}
 	for spec := range known.AllStages() {
 		st := &stage{Stage: spec, job: j, output: s.ledger.Output(known, spec.ID), tasks: make([]task, len(spec.Tasks))}
 		j.byID[st.ID] = st

@@ -11,26 +11,9 @@ import (
 // for a partition's holder. A remote read costs far less than parsing again.
 const blockWaitShare = 10
 
-// place fills free slots, each for the application that has the fewest.
-func (s *Scheduler) place() {
-	var hungry []*app
-	for _, a := range s.apps {
-		if len(a.ready) > 0 {
-			hungry = append(hungry, a)
-		}
-	}
-	for s.free.Len() > 0 && len(hungry) > 0 {
-		poorest := slices.MinFunc(hungry, func(a, b *app) int { return a.running - b.running })
-		if !slices.ContainsFunc(poorest.ready, s.placeOne) {
-			hungry = slices.DeleteFunc(hungry, func(a *app) bool { return a == poorest })
-		}
-	}
-}
-
 // placeOne starts one of a stage's tasks, if any should start now.
 func (s *Scheduler) placeOne(st *stage) bool {
-	return st.after <= s.logged && (s.placeRetry(st) || s.placeNear(st) || s.placeAnywhere(st) ||
-		s.placeAwayFromBlock(st) || s.placeAwayFromPartition(st))
+	return s.placeRetry(st) || s.placeNear(st) || s.placeAnywhere(st) || s.placeAwayFromBlock(st) || s.placeAwayFromPartition(st)
 }
 
 // placeRetry keeps a task from the trackers where it failed, if there are others.
@@ -67,7 +50,7 @@ func (s *Scheduler) placeNear(st *stage) bool {
 			if st.tasks[index].waiting == forPartition {
 				locality = wire.BesidePartition
 			}
-			t.lastLocal = s.now
+			t.lastLocal, st.job.app.lastLocal[t] = s.now, s.now
 			s.launch(st, index, t, wire.Placement{Locality: locality})
 			return true
 		}
@@ -91,15 +74,15 @@ func (s *Scheduler) placeAwayFromBlock(st *stage) bool {
 		s.placeOn(st, index, func(t *tracker) bool { return s.now-t.lastLocal >= wait })
 }
 
-// placeAwayFromPartition takes a task from holders that can't run it, or have begun
-// none of their own for a while. One that is working through them keeps them all.
+// placeAwayFromPartition takes a task from holders that can't run it, or have begun none
+// of the application's local tasks for a while. One that is working through them keeps them all.
 func (s *Scheduler) placeAwayFromPartition(st *stage) bool {
 	q, a := st.queue, st.job.app
 	if _, ok := q.partitions.front(st, forPartition); !ok {
 		return false
 	}
 	stuck := func(t *tracker) bool {
-		return t.draining || s.now-max(st.since, t.lastLocal) >= s.config.LocalityWait || !s.allowed(a, t)
+		return t.draining || s.now-max(st.since, a.lastLocal[t]) >= s.config.LocalityWait || !s.allowed(a, t)
 	}
 	if s.now >= q.nextSearch {
 		q.nextSearch, q.stuck = s.now+TickEvery/2, nil

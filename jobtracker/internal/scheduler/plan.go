@@ -11,7 +11,7 @@ import (
 
 const (
 	// stopWait is how long a job waits for a killed attempt to stop. It is longer
-	// than a task tracker waits before it kills the executor.
+	// than a task tracker waits before it gives the attempt up.
 	stopWait = 3 * time.Second
 	// cleanupWait is how long a failed job waits for a tracker to clean up on.
 	cleanupWait = 3 * time.Second
@@ -147,7 +147,7 @@ func (s *Scheduler) prepare(st *stage) {
 	if st.Commit && st != j.cleanup && !j.Sealed {
 		s.record(ledger.Entry{Seal: j.ID})
 	}
-	if len(st.Needs) > 0 || st.Commit || st == j.cleanup {
+	if len(st.Needs) > 0 || st.endsJob() {
 		st.after = s.made
 	}
 	st.inputs, st.checksums = nil, nil

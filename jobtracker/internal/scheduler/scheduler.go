@@ -51,7 +51,7 @@ type Scheduler struct {
 	trackers   map[string]*tracker
 	byDatanode map[string][]*tracker
 	free       list.List     // of trackers with a slot to give, the next to be used first
-	turns      uint64        // given out in that list
+	turns      uint64        // how many nextTurn has given out
 	absent     int           // trackers that an earlier leader knew, and this one hasn't heard
 	recoverBy  time.Duration // when it stops waiting for them
 

@@ -7,16 +7,26 @@ func (s *Scheduler) offer(t *tracker) {
 	switch free := t.takesWork() && len(t.attempts) < t.Slots; {
 	case free && t.free == nil:
 		t.free = s.free.PushBack(t)
-		s.nextTurn(t)
+		t.turn = s.nextTurn()
 	case !free && t.free != nil:
 		s.free.Remove(t.free)
 		t.free = nil
 	}
 }
 
-func (s *Scheduler) nextTurn(t *tracker) {
+// nextTurn returns a place at the back of a queue, of trackers or of jobs.
+func (s *Scheduler) nextTurn() uint64 {
 	s.turns++
-	t.turn = s.turns
+	return s.turns
+}
+
+// moreFreeSlotsThan reports whether more than n slots are free.
+func (s *Scheduler) moreFreeSlotsThan(n int) bool {
+	for e := s.free.Front(); e != nil && n >= 0; e = e.Next() {
+		t := e.Value.(*tracker)
+		n -= t.Slots - len(t.attempts)
+	}
+	return n < 0
 }
 
 // freeAfter yields the free trackers whose turns are later than the given one.

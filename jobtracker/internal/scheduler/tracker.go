@@ -166,6 +166,7 @@ func (s *Scheduler) lose(t *tracker, how string) {
 	s.record(ledger.Entry{Leave: t.Name})
 	for _, a := range s.apps {
 		delete(a.strikes, t.Name)
+		delete(a.lastLocal, t)
 		a.requeue()
 	}
 }

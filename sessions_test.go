@@ -1,0 +1,248 @@
+package tandem_test
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"example.com/tandem"
+	"example.com/tandem/cachedengine"
+	"example.com/tandem/configs"
+	"example.com/tandem/formats"
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/runtime/executor"
+	"example.com/tandem/internal/testkit/clustertest"
+	"example.com/tandem/internal/testkit/testenv"
+	"example.com/tandem/tandemtest"
+)
+
+// These tests run several jobs of one application at once, and cancel them.
+
+// A gate is a folder through which a test holds up tasks.
+type gate string
+
+// pass signs in, and waits until the gate is open for name. It ignores cancellation.
+func (g gate) pass(name any) {
+	_ = os.WriteFile(filepath.Join(string(g), fmt.Sprint("at-", name)), nil, 0o600) // the test would miss it
+	for !g.has(name) && !g.has("all") {
+		time.Sleep(2 * time.Millisecond)
+	}
+}
+
+func (g gate) has(name any) bool {
+	_, err := os.Stat(filepath.Join(string(g), fmt.Sprint(name)))
+	return err == nil
+}
+
+func (g gate) awaitArrivals(t *testing.T, n int) {
+	t.Helper()
+	testenv.Eventually(t, fmt.Sprint(n, " tasks are at the gate"), func() bool {
+		arrived, _ := filepath.Glob(filepath.Join(string(g), "at-*"))
+		return len(arrived) >= n
+	})
+}
+
+func (g gate) open(t *testing.T, name any) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(string(g), fmt.Sprint(name)), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func init() {
+	task.Register("gated", func(t *task.Context) ([]byte, error) {
+		gate(t.StageSpec).pass(t.Attempt.Task)
+		return nil, nil
+	})
+	task.Register("count-attempts", func(*task.Context) ([]byte, error) {
+		stacks := make([]byte, 1<<20)
+		return fmt.Append(nil, strings.Count(string(stacks[:runtime.Stack(stacks, true)]), "executor.(*server).run(")), nil
+	})
+	// A late writer leaves map output once it is through its gate.
+	task.Register("late-writer", func(t *task.Context) ([]byte, error) {
+		g := gate(t.StageSpec)
+		g.pass(t.Attempt.Task)
+		err := errors.Join(os.MkdirAll(t.Host.Outputs.Stage(t.Attempt.Stage), 0o700), os.WriteFile(t.Host.Outputs.MapOutput(t.Attempt), nil, 0o600))
+		g.pass("written")
+		return nil, err
+	})
+}
+
+// inBackground starts an action. Its result cancels the action, which must then say so.
+func inBackground(t *testing.T, action func(context.Context) error) (cancel func()) {
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan error, 1)
+	go func() { ended <- action(ctx) }()
+	return func() {
+		t.Helper()
+		stop()
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			t.Errorf("the cancelled action gave %v", err)
+		}
+	}
+}
+
+// startGated returns when every slot has one of the job's tasks.
+func startGated(t *testing.T, app *tandem.App, kind string, tasks int) (g gate, cancel func()) {
+	g = gate(t.TempDir())
+	cancel = inBackground(t, func(ctx context.Context) error {
+		_, err := run(ctx, app, tasks, wire.Stage{Kind: kind, Spec: []byte(g)})
+		return err
+	})
+	g.awaitArrivals(t, min(tasks, driver.Of(app).Config().TaskTracker.Slots))
+	return g, cancel
+}
+
+func TestAShortJobNeedsOnlyOneTaskOfALongJobToEnd(t *testing.T) {
+	t.Parallel()
+	cluster := clustertest.Start(t, 1)
+	app := cluster.App()
+	g, cancel := startGated(t, app, "gated", 100)
+	defer cancel()
+
+	d := driver.Of(app)
+	short := d.NewJob("short")
+	first, second := d.NewStage(), d.NewStage()
+	short.Stages = []wire.Stage{
+		{ID: first, Kind: "nothing", Tasks: make([]wire.Task, 3)},
+		{ID: second, Kind: "nothing", Tasks: make([]wire.Task, 3), Needs: []wire.StageID{first}},
+		{ID: d.NewStage(), Kind: "nothing", Tasks: make([]wire.Task, 1), Needs: []wire.StageID{second}, Commit: true},
+	}
+	if _, err := wire.RunJob.Call(t.Context(), cluster.Client, short); err != nil {
+		t.Fatal(err)
+	}
+	g.open(t, 0)
+	testenv.Eventually(t, "the short job has succeeded", func() bool {
+		status, err := wire.AwaitJob.Call(t.Context(), cluster.Client, short.ID)
+		return err == nil && status.State == wire.Succeeded
+	})
+}
+
+var cachedNumbers = cachedengine.Define("numbers", func(n int) cachedengine.Data[int] {
+	return cachedengine.FromSlice(make([]int, n), n)
+})
+
+type gatedSave struct {
+	Numbers cachedengine.Dataset[int]
+	Gate    gate
+	Output  string
+}
+
+var saveThroughGate = cachedengine.DefineAction("save-through-gate", func(a gatedSave) cachedengine.Action[int64] {
+	lines := cachedengine.Map(a.Numbers, func(int) string {
+		a.Gate.pass(rand.Text())
+		return "late"
+	})
+	return cachedengine.Save(lines, formats.TextOut[string](a.Output))
+})
+
+var countNumbers = cachedengine.DefineAction("count-numbers", func(numbers cachedengine.Dataset[int]) cachedengine.Action[int64] {
+	return cachedengine.Count(numbers)
+})
+
+func TestCancellingAFunctionThatWillNotStopKeepsTheCache(t *testing.T) {
+	t.Parallel()
+	app := tandemtest.App(t, func(c *configs.Config) { c.TaskTracker.Slots = 2 })
+	numbers := cachedNumbers.New(app, 4).Cache()
+	resident := func() int {
+		_, report, err := countNumbers.Run(t.Context(), app, numbers)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report.Datasets[0].Resident
+	}
+	resident()
+	g, parent := gate(t.TempDir()), t.TempDir()
+	cancel := inBackground(t, func(ctx context.Context) error {
+		_, _, err := saveThroughGate.Run(ctx, app, gatedSave{numbers, g, filepath.Join(parent, "out")})
+		return err
+	})
+	g.awaitArrivals(t, 2)
+	cancel()
+	if left := entriesUnder(parent); len(left) > 0 {
+		t.Errorf("the cancelled action left %v", left)
+	}
+	if n := resident(); n != 4 {
+		t.Errorf("while the function runs on, %d of 4 partitions are resident", n)
+	}
+	g.open(t, "all")
+	testenv.Eventually(t, "the functions have returned", func() bool {
+		return string(mustRun(t, app, 1, wire.Stage{Kind: "count-attempts"}).Winners[0].Result) == "1"
+	})
+	if n, left := resident(), entriesUnder(parent); n != 4 || len(left) > 0 {
+		t.Errorf("after the function has returned, %d of 4 partitions are resident, and there is %v", n, left)
+	}
+}
+
+func entriesUnder(dir string) (paths []string) {
+	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && path != dir {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+func TestAZombiesMapOutputIsRemovedHoweverItEnds(t *testing.T) {
+	for _, end := range []string{"it returns", "its executor dies"} {
+		t.Run(end, func(t *testing.T) {
+			t.Parallel()
+			app := tandemtest.App(t, func(c *configs.Config) { c.TaskTracker.Slots = 1 })
+			mapOutput := func() []string {
+				return slices.DeleteFunc(entriesUnder(driver.Of(app).ScratchDir()), func(path string) bool { return !strings.Contains(path, "/outputs/") })
+			}
+			g, cancel := startGated(t, app, "late-writer", 1)
+			cancel()
+			g.open(t, 0)
+			g.awaitArrivals(t, 2)
+			if written := mapOutput(); len(written) != 2 {
+				t.Fatalf("the zombie wrote %v", written)
+			}
+			if end == "it returns" {
+				g.open(t, "all")
+			} else if err := syscall.Kill(pidFrom(t, app, "pid"), syscall.SIGKILL); err != nil {
+				t.Fatal(err)
+			}
+			testenv.Eventually(t, "its files have gone", func() bool { return len(mapOutput()) == 0 })
+		})
+	}
+}
+
+func TestAnExecutorWithTooManyZombiesIsReplaced(t *testing.T) {
+	t.Parallel()
+	const slots = 8
+	app := tandemtest.App(t, func(c *configs.Config) { c.TaskTracker.Slots = slots })
+	first := pidFrom(t, app, "pid")
+	for zombies := 0; zombies <= executor.MaxZombies(slots); zombies += slots {
+		if pid := pidFrom(t, app, "pid"); pid != first {
+			t.Fatalf("the executor was replaced at %d zombies", zombies)
+		}
+		_, cancel := startGated(t, app, "gated", slots)
+		cancel()
+	}
+	testenv.Eventually(t, "the executor has ended", func() bool { return !testenv.Alive(first) })
+	mustRun(t, app, slots, wire.Stage{Kind: "nothing"})
+}
+
+func TestAZombieThatOutlastsTheTaskTimeoutGoesWithItsExecutor(t *testing.T) {
+	t.Parallel()
+	app := tandemtest.App(t, func(c *configs.Config) { c.Job.TaskTimeout, c.TaskTracker.Slots = 4*time.Second, 1 })
+	first := pidFrom(t, app, "pid")
+	_, cancel := startGated(t, app, "gated", 1)
+	cancel()
+	testenv.Eventually(t, "the executor has ended", func() bool { return !testenv.Alive(first) })
+	mustRun(t, app, 1, wire.Stage{Kind: "nothing"})
+}
