@@ -49,23 +49,35 @@ type keyNode struct {
 	parts  []*keyNode
 }
 
-var keys sync.Map // reflect.Type to *Key
+var keys sync.Map // keyID to *Key
+
+type keyID struct {
+	typ  reflect.Type
+	last bool
+}
 
 // KeyFor returns K's key codec, or an error that names the part of K that has none.
-func KeyFor[K any]() (*Key[K], error) {
+func KeyFor[K any]() (*Key[K], error) { return keyFor[K](true) }
+
+// KeyPartFor is KeyFor for one part of a key whose parts are chosen at run time. No
+// encoding that it makes begins another. So parts may be appended to each other, and
+// inverting a part's bits reverses its order.
+func KeyPartFor[K any]() (*Key[K], error) { return keyFor[K](false) }
+
+func keyFor[K any](last bool) (*Key[K], error) {
 	typ := reflect.TypeFor[K]()
-	if k, ok := keys.Load(typ); ok {
+	if k, ok := keys.Load(keyID{typ, last}); ok {
 		return k.(*Key[K]), nil
 	}
 	values, err := plan(typ)
 	if err != nil {
 		return nil, err
 	}
-	root, err := planKey(values, typ.String(), true, nil)
+	root, err := planKey(values, typ.String(), last, nil)
 	if err != nil {
 		return nil, err
 	}
-	k, _ := keys.LoadOrStore(typ, &Key[K]{root})
+	k, _ := keys.LoadOrStore(keyID{typ, last}, &Key[K]{root})
 	return k.(*Key[K]), nil
 }
 
@@ -125,7 +137,7 @@ func planKey(n *node, path string, last bool, within []*node) (k *keyNode, err e
 }
 
 // IsString reports whether K is a string type, whose bytes are their own encoding.
-func (k *Key[K]) IsString() bool { return k.root.kind == text }
+func (k *Key[K]) IsString() bool { return k.root.kind == text && k.root.last }
 
 // Shares is as for Codec.
 func (k *Key[K]) Shares() bool { return k.root.shares }

@@ -139,8 +139,8 @@ func (c *combining[K, V]) next() *record {
 
 // combineRun writes what Spec.CombineRun makes of a sorted run.
 func combineRun[K, V any](w *typed[K, V], from source, out *fileWriter) {
-	run := newReader(*w, from)
-	run.spec.SameGroup, run.counter = nil, CombineInputRecords
+	run := newReader(*w, newRawReader(w.worker, from))
+	run.spec.SameGroup, run.raw.records = nil, w.t.Meter.Counter(CombineInputRecords)
 	var key K
 	var value V
 	var r record

@@ -26,51 +26,6 @@ const (
 	stallLimit      = 15 * time.Second
 )
 
-// Open reads a partition of a stage's map output: in key order if the spec is
-// Sorted, and otherwise in map order. It doesn't combine; see OpenCombined.
-func Open[K, V any](t *task.Context, stage wire.StageID, partition int, spec Spec[K, V]) (*Reader[K, V], error) {
-	outputs, ok := t.Inputs[stage]
-	if !ok {
-		return nil, t.Fail(task.Missing(stage))
-	}
-	return open(t, outputs, partition, spec)
-}
-
-// OpenOne is Open for all that one map wrote, when it wrote one partition.
-func OpenOne[K, V any](t *task.Context, stage wire.StageID, mapTask int, spec Spec[K, V]) (*Reader[K, V], error) {
-	outputs, ok := t.Inputs[stage]
-	if !ok {
-		return nil, t.Fail(task.Missing(stage))
-	}
-	return open(t, outputs[mapTask:mapTask+1], 0, spec)
-}
-
-func open[K, V any](t *task.Context, outputs []wire.Output, partition int, spec Spec[K, V]) (*Reader[K, V], error) {
-	types, err := newTyped(t, spec)
-	if err != nil {
-		return nil, err
-	}
-	w := types.worker
-	defer t.Meter.Enter(t.Meter.Enter(meter.Shuffle))
-	// Half the memory is for what is fetched, and half for merging it.
-	regions := w.gather(outputs, partition, w.memory/2, stallLimit)
-	from := w.concatenate(regions)
-	if spec.Sorted {
-		t.Meter.Add(MergedMapOutputs, int64(len(regions)))
-		from = w.merge(regions, w.memory/2, unfiltered)
-	}
-	if w.err != nil {
-		w.removeAllScratch()
-		return nil, w.err
-	}
-	r := newReader(types, from)
-	r.counter, r.release = ReduceInputRecords, w.removeAllScratch
-	if spec.Sorted {
-		r.groups = t.Meter.Counter(ReduceInputGroups)
-	}
-	return r, nil
-}
-
 // gather returns each output's region, having fetched those of other trackers.
 func (w *worker) gather(outputs []wire.Output, partition int, memory int64, stall time.Duration) []region {
 	regions := make([]region, len(outputs))

@@ -72,6 +72,7 @@ type fileWriter struct {
 	partition int
 	region    extent
 	records   []int64 // by partition
+	bytes     []int64 // of their keys and values
 
 	// content covers the records and their partitions, but not where blocks end,
 	// so a rerun with another budget has the same sum.
@@ -88,7 +89,7 @@ func (f *fileWriter) contentSum() uint64 {
 }
 
 func (w *worker) newFileWriter(file *os.File, partitions int) *fileWriter {
-	f := &fileWriter{worker: w, file: file, index: make([]byte, partitions*entrySize), records: make([]int64, partitions)}
+	f := &fileWriter{worker: w, file: file, index: make([]byte, partitions*entrySize), records: make([]int64, partitions), bytes: make([]int64, partitions)}
 	f.blockSize = int(min(usualBlock, w.memory/64)) // a small budget must still merge many runs
 	f.written = int64(len(f.index))
 	f.region.offset = f.written
@@ -106,6 +107,7 @@ func (f *fileWriter) add(key, value []byte) {
 		f.entries += xxh3.HashSeed(f.pending[start:], uint64(f.partition))
 	}
 	f.records[f.partition]++
+	f.bytes[f.partition] += int64(len(key) + len(value))
 }
 
 func (f *fileWriter) addAll(from source) {

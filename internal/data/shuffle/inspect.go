@@ -20,7 +20,7 @@ func Inspect[K, V any](t *task.Context, path string, partitions int) ([]Region[K
 		found := w.worker.locate(path, i, nil)
 		shown := &regions[i]
 		shown.Offset, shown.Length = found.offset, found.length
-		for keys, values := range newReader(w, w.worker.concatenate([]region{found})).Batches() {
+		for keys, values := range newReader(w, newRawReader(w.worker, w.worker.concatenate([]region{found}))).Batches() {
 			shown.Keys, shown.Values = append(shown.Keys, keys...), append(shown.Values, values...)
 		}
 	}

@@ -61,12 +61,12 @@ func (w *worker) mergeToDisk(regions []region, filter func(source) source) regio
 	out.endRegion()
 	out.close()
 	for _, r := range regions {
-		if r.alone {
+		if r.wholeFile {
 			w.removeScratch(r.path)
 		}
 	}
 	merged := w.locate(file.Name(), 0, nil)
-	merged.alone = true
+	merged.wholeFile = true
 	return merged
 }
 

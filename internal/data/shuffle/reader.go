@@ -5,18 +5,18 @@ import (
 	"iter"
 
 	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/task"
 )
 
-// A Reader yields a partition's records once, either by Batches or, if they are
-// sorted, by NextGroup. Keys and values are safe to keep. If it fails it just
+// A Reader decodes what a RawReader reads, and yields it once, either by Batches or, if
+// it is sorted, by NextGroup. Keys and values are safe to keep. If it fails it just
 // ends, so check Err or Close before trusting that it has yielded everything.
 type Reader[K, V any] struct {
 	typed[K, V]
-	from    source
-	counter string // of the records read, if they are counted
-	release func()
-	arena   codec.Arena
+	raw   *RawReader
+	arena codec.Arena
 
 	// The batch.
 	keys    []K
@@ -30,15 +30,45 @@ type Reader[K, V any] struct {
 
 	// The group.
 	key     K
-	groups  *int64
 	inGroup bool
 	taken   bool // some of its records have been
 	encoded []byte
 	each    iter.Seq[V]
 }
 
-func newReader[K, V any](w typed[K, V], from source) *Reader[K, V] {
-	r := &Reader[K, V]{typed: w, from: from, release: func() {}, groups: new(int64)}
+// Open reads a partition of a stage's map output: in key order if the spec is
+// Sorted, and otherwise in map order. It doesn't combine; see OpenCombined.
+func Open[K, V any](t *task.Context, stage wire.StageID, partition int, spec Spec[K, V]) (*Reader[K, V], error) {
+	outputs, ok := t.Inputs[stage]
+	if !ok {
+		return nil, t.Fail(task.Missing(stage))
+	}
+	return open(t, outputs, partition, spec)
+}
+
+// OpenOne is Open for all that one map wrote, when it wrote one partition.
+func OpenOne[K, V any](t *task.Context, stage wire.StageID, mapTask int, spec Spec[K, V]) (*Reader[K, V], error) {
+	outputs, ok := t.Inputs[stage]
+	if !ok {
+		return nil, t.Fail(task.Missing(stage))
+	}
+	return open(t, outputs[mapTask:mapTask+1], 0, spec)
+}
+
+func open[K, V any](t *task.Context, outputs []wire.Output, partition int, spec Spec[K, V]) (*Reader[K, V], error) {
+	types, err := newTyped(t, spec)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := types.worker.open(outputs, partition, spec.Sorted)
+	if err != nil {
+		return nil, err
+	}
+	return newReader(types, raw), nil
+}
+
+func newReader[K, V any](types typed[K, V], raw *RawReader) *Reader[K, V] {
+	r := &Reader[K, V]{typed: types, raw: raw}
 	r.each = func(yield func(V) bool) {
 		for r.step() && yield(r.values[r.at-1]) {
 			continue
@@ -65,7 +95,7 @@ func (r *Reader[K, V]) NextGroup() bool {
 		return false
 	}
 	r.key, r.inGroup, r.taken = r.keys[r.at], true, false
-	*r.groups++
+	*r.raw.groups++
 	return true
 }
 
@@ -110,15 +140,13 @@ func (r *Reader[K, V]) step() bool {
 // fill decodes the next batch, and reports whether there is one.
 func (r *Reader[K, V]) fill() bool {
 	r.keys, r.values, r.changes, r.at = r.keys[:0], r.values[:0], r.changes[:0], 0
-	if r.from == nil || !r.worker.alive() {
+	if r.raw.from == nil || !r.worker.alive() {
 		return false
 	}
 	defer r.t.Meter.Enter(r.t.Meter.Enter(meter.Shuffle))
-	if r.decode(); r.worker.err != nil {
+	r.decode()
+	if r.worker.err != nil {
 		r.keys = r.keys[:0]
-	}
-	if r.counter != "" {
-		r.t.Meter.Add(r.counter, int64(len(r.keys)))
 	}
 	return len(r.keys) > 0
 }
@@ -127,9 +155,8 @@ func (r *Reader[K, V]) decode() {
 	defer r.worker.recover()
 	var zero V
 	for size := 0; size < batchBytes && len(r.keys) < batchRecords; {
-		next := r.from.next()
+		next := r.raw.next()
 		if next == nil {
-			r.from = nil
 			return
 		}
 		changed := !r.spec.Sorted || !r.started || !bytes.Equal(next.key, r.lastEncoded)
@@ -150,7 +177,6 @@ func (r *Reader[K, V]) Err() error { return r.worker.err }
 
 // Close frees the Reader's memory and files, and returns Err. It may be repeated.
 func (r *Reader[K, V]) Close() error {
-	r.from, r.keys, r.values, r.at, r.inGroup = nil, nil, nil, 0, false
-	r.release()
-	return r.worker.err
+	r.keys, r.values, r.at, r.inGroup = nil, nil, 0, false
+	return r.raw.Close()
 }

@@ -142,7 +142,7 @@ func TestValuesThatGrowWhenCombinedAreSpilled(t *testing.T) {
 		for i := range 100_000 {
 			w.Add(i%4, []int64{1})
 			held := 0
-			for _, value := range w.collector.combiner.table.all() {
+			for _, value := range w.encoder.combiner.table.all() {
 				held += 8 * cap(*value)
 			}
 			if held > 2*memory {

@@ -23,7 +23,7 @@ type region struct {
 	path      string
 	data      []byte       // if there is no path
 	from      *wire.Output // the map to run again if it is unreadable; nil for a spill
-	alone     bool         // nothing else is in its file
+	wholeFile bool         // nothing else is in its file
 }
 
 // locate finds a region in a file.

@@ -1,9 +1,11 @@
-// Package shuffle moves keyed records from map tasks to reduce tasks, for both
-// engines, within a memory budget.
+// Package shuffle moves records from map tasks to reduce tasks, for both engines,
+// within a memory budget.
 //
-// A map task adds records to a Writer, which leaves one file with a region for
-// each partition. A reduce task calls Open to read its region of every map's
-// file. A Sorter groups or combines records within one task, with no shuffle.
+// Its lower layer works on bytes. A map task adds keyed records or whole blocks to a
+// RawWriter, which leaves one file with a region for each partition. A reduce task
+// calls OpenRaw to read its region of every map's file. Writer and Reader are the same
+// for Go values, which they encode, combine and decode. A Sorter groups or combines
+// records within one task, with no shuffle.
 //
 // Order is stable: records with equal keys come out in map order, and within a
 // map in the order of adding. Every failure also goes through task.Context.Fail,
@@ -35,7 +37,7 @@ const (
 	ReduceInputGroups    = "REDUCE_INPUT_GROUPS"
 )
 
-// A Spec describes a shuffle. Its writers and readers must agree on Sorted.
+// A Spec describes a shuffle of typed records. Its writers and readers must agree on Sorted.
 type Spec[K, V any] struct {
 	Partitions int
 
@@ -73,6 +75,10 @@ type worker struct {
 	anyOrder bool // The order of the records that it writes means nothing, and depends on the budget.
 	err      error
 	scratch  map[string]bool // files to remove
+}
+
+func newWorker(t *task.Context, memory int64, compress bool) *worker {
+	return &worker{t: t, memory: cmp.Or(memory, t.Memory), compress: compress, scratch: map[string]bool{}}
 }
 
 func (w *worker) fail(err error) {
@@ -147,7 +153,7 @@ type typed[K, V any] struct {
 }
 
 func newTyped[K, V any](t *task.Context, spec Spec[K, V]) (typed[K, V], error) {
-	w := typed[K, V]{t: t, spec: spec, worker: &worker{t: t, memory: cmp.Or(spec.Memory, t.Memory), compress: spec.Compress, scratch: map[string]bool{}}}
+	w := typed[K, V]{t: t, spec: spec, worker: newWorker(t, spec.Memory, spec.Compress)}
 	var err error
 	if w.keyCodec, err = codec.KeyFor[K](); err == nil {
 		w.keyShares = w.keyCodec.Shares()

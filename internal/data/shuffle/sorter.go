@@ -15,47 +15,46 @@ type Sorter[K, V any] struct {
 	// Add is as Writer.Add.
 	Add func(key K, value V)
 
-	collector collector[K, V]
-	worker    *worker
+	encoder *encoder[K, V]
 }
 
 // NewSorter uses the spec's Combine, SameGroup, Compress and Memory.
 func NewSorter[K, V any](t *task.Context, spec Spec[K, V]) (*Sorter[K, V], error) {
 	spec.Partitions, spec.Partition, spec.CombineRun, spec.Sorted = 1, nil, nil, true
-	c, err := newCollector(t, spec)
+	types, err := newTyped(t, spec)
 	if err != nil {
 		return nil, err
 	}
-	s := &Sorter[K, V]{collector: c, worker: c.worker}
-	s.Add = s.collector.adder()
-	return s, nil
+	e := newEncoder(types, newCollector(types.worker, 1, true), new(keyCounter))
+	return &Sorter[K, V]{Add: e.adder(), encoder: e}, nil
 }
 
 // Sort ends the adding. The Reader takes over the Sorter's memory and files.
 func (s *Sorter[K, V]) Sort() (*Reader[K, V], error) {
-	if !s.collector.end() {
-		return nil, context.Cause(s.worker.t)
+	if !s.encoder.end() {
+		return nil, context.Cause(s.encoder.t)
 	}
-	defer s.worker.t.Meter.Enter(s.worker.t.Meter.Enter(meter.Spill))
-	sorted := s.sorted()
-	if s.worker.err != nil {
-		s.collector.release()
-		return nil, s.worker.err
+	c := s.encoder.collector
+	raw := newRawReader(c.worker, c.onlyPartition())
+	raw.release = c.release
+	if c.err != nil {
+		return nil, raw.Close()
 	}
-	r := newReader(s.collector.typed, sorted)
-	r.release = s.collector.release
-	return r, nil
+	return newReader(s.encoder.typed, raw), nil
 }
 
-func (s *Sorter[K, V]) sorted() source {
-	defer s.worker.recover()
-	if !s.worker.alive() {
+// onlyPartition ends the adding, and returns all the records of a Sorter's collector.
+func (c *collector) onlyPartition() source {
+	defer c.recover()
+	defer c.t.Meter.Enter(c.t.Meter.Enter(meter.Spill))
+	if !c.alive() {
 		return nil
 	}
-	if s.collector.settle(); len(s.collector.spills) > 0 {
-		return s.collector.spilled(0)
+	c.endAdding()
+	if len(c.spills) > 0 {
+		return c.spilled(0)
 	}
-	return s.collector.ordered(s.collector.buffer.arrange()[0])
+	return c.ordered(c.buffer.arrange()[0])
 }
 
 // OpenCombined is Open for a spec with Combine, whether or not it is Sorted. The
@@ -81,7 +80,7 @@ func OpenCombined[K, V any](t *task.Context, stage wire.StageID, partition int, 
 
 // takeBatch is Add for records that the caller has finished with.
 func (s *Sorter[K, V]) takeBatch(keys []K, values []V) {
-	defer s.worker.recover()
-	defer s.worker.t.Meter.Enter(s.worker.t.Meter.Enter(meter.Shuffle))
-	s.collector.take(keys, values, true)
+	defer s.encoder.worker.recover()
+	defer s.encoder.t.Meter.Enter(s.encoder.t.Meter.Enter(meter.Shuffle))
+	s.encoder.take(keys, values, true)
 }

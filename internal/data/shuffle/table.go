@@ -183,3 +183,6 @@ func (t *table[V]) reset() {
 
 // bytesOf returns a string's bytes, which must not be changed.
 func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// stringOf returns a string that is valid until b changes.
+func stringOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

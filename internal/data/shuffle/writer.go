@@ -2,98 +2,58 @@ package shuffle
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 
-	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/task"
 )
 
-// MaxPartitions limits a shuffle, because every map's index has an entry for each.
-const MaxPartitions = 100_000
-
-// A Writer makes an attempt's map output. One that isn't closed leaves nothing.
-//
-// With Spec.Combine, a key is in the output once.
+// A Writer is a RawWriter of typed records. With Spec.Combine, a key is in the output once.
 type Writer[K, V any] struct {
 	// Add takes a record, and keeps nothing that the caller could change. After a
 	// failure it does nothing.
 	Add func(key K, value V)
 
-	collector collector[K, V]
-	worker    *worker
-	records   []int64 // by partition, once closed
+	encoder *encoder[K, V]
+	raw     *RawWriter
 }
 
 // NewWriter starts the attempt's map output.
 func NewWriter[K, V any](t *task.Context, spec Spec[K, V]) (*Writer[K, V], error) {
-	if spec.Partitions < 1 || spec.Partitions > MaxPartitions {
-		return nil, t.Fail(task.Permanent(fmt.Errorf("a shuffle has from 1 to %d partitions, not %d", MaxPartitions, spec.Partitions)))
-	}
-	c, err := newCollector(t, spec)
+	types, err := newTyped(t, spec)
 	if err != nil {
 		return nil, err
 	}
-	c.worker.anyOrder = spec.Combine != nil && !spec.Sorted
-	w := &Writer[K, V]{collector: c, worker: c.worker}
-	w.Add = w.collector.adder()
-	return w, nil
-}
-
-// Close writes the file and sets the attempt's Checksum, or returns the first
-// failure. Call it once.
-func (w *Writer[K, V]) Close() error {
-	if !w.collector.end() {
-		return context.Cause(w.worker.t)
-	}
-	defer w.worker.t.Meter.Enter(w.worker.t.Meter.Enter(meter.Spill))
-	defer w.collector.release()
-	path := w.worker.t.Host.Outputs.MapOutput(w.worker.t.Attempt)
-	if w.worker.alive() {
-		w.write(path)
-	}
-	if w.worker.err != nil {
-		_ = os.Remove(path) // there may be none
-	}
-	return w.worker.err
-}
-
-func (w *Writer[K, V]) write(path string) {
-	defer w.worker.recover()
-	w.collector.settle()
-	w.worker.fail(os.MkdirAll(filepath.Dir(path), 0o700))
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	raw, err := newRawWriter(types.worker, spec.Partitions, spec.Sorted)
 	if err != nil {
-		w.worker.fail(err)
-		return
+		return nil, err
 	}
-	var out *fileWriter
-	if len(w.collector.spills) == 0 {
-		out = w.collector.writeBuffer(file)
-	} else {
-		out = w.writeSpills(file)
-	}
-	w.records, w.worker.t.Checksum = out.records, out.contentSum()
-
-	m := w.worker.t.Meter
-	m.Add(MapOutputRecords, w.collector.sample.seen)
-	m.Add(MaterializedBytes, out.written-int64(len(out.index)))
-	m.Add(ShuffledRecords, total(w.records))
-	if w.collector.spec.Combine != nil {
-		m.Add(CombineInputRecords, w.collector.sample.seen)
-		m.Add(CombineOutputRecords, total(w.records))
-	} else {
-		m.Add(MapOutputBytes, w.collector.taken)
-	}
+	types.worker.anyOrder = spec.Combine != nil && !spec.Sorted
+	e := newEncoder(types, raw.collector, &raw.keys)
+	return &Writer[K, V]{Add: e.adder(), encoder: e, raw: raw}, nil
 }
 
-func (w *Writer[K, V]) writeSpills(file *os.File) *fileWriter {
-	out := w.worker.newFileWriter(file, w.collector.spec.Partitions)
-	defer out.close()
-	for partition := 0; partition < w.collector.spec.Partitions && w.worker.alive(); partition++ {
-		out.addAll(w.collector.spilled(partition))
-		out.endRegion()
+// Close is as for a RawWriter.
+func (w *Writer[K, V]) Close() error {
+	t := w.encoder.t
+	if !w.encoder.end() {
+		return context.Cause(t)
 	}
-	return out
+	if err := w.raw.close(); err != nil {
+		return err
+	}
+	if w.encoder.spec.Combine != nil {
+		t.Meter.Add(CombineInputRecords, w.raw.keys.seen)
+		t.Meter.Add(CombineOutputRecords, total(w.raw.load.Records))
+	} else {
+		t.Meter.Add(MapOutputBytes, w.encoder.encodedBytes)
+	}
+	return nil
+}
+
+// Load describes what a closed Writer wrote.
+func (w *Writer[K, V]) Load() Load {
+	return w.raw.Load(func(encoded []byte) string {
+		var key K
+		_ = w.encoder.keyCodec.Decode(encoded, &key) // a reducer reports a key that can't be decoded
+		return showKey(key)
+	})
 }
