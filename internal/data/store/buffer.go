@@ -36,7 +36,7 @@ func (b *Buffer[T]) Add(record T) bool {
 	if b.file == nil {
 		b.file = Of(b.t.Host).createFile(b.t.Meter)
 	}
-	if add(&b.pending, b.codec, &b.records[last]) {
+	if addToFrame(&b.pending, b.codec, &b.records[last]) {
 		b.file.write(b.pending.take())
 	}
 	b.records = b.records[:last]

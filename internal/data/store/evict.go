@@ -42,7 +42,7 @@ func (s *Store) giveBack(size int64) {
 // victim chooses the least recently used partition that no task is reading. It
 // spares the dataset being stored: a scan that evicted its own partitions would
 // find none of them there the next time.
-func (s *Store) victim(size int64, spared wire.DatasetID) (*entry, *holding) {
+func (s *Store) victim(size int64, spared wire.DatasetID) (*entry, *resident) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if size > s.host.CacheMemory() {
@@ -59,7 +59,7 @@ func (s *Store) victim(size int64, spared wire.DatasetID) (*entry, *holding) {
 
 // evict moves a partition to disk if its policy allows. If it can't be written it
 // is dropped, and lineage will make it again.
-func (s *Store) evict(m *meter.Meter, e *entry, memory *holding) {
+func (s *Store) evict(m *meter.Meter, e *entry, memory *resident) {
 	var file *fileWriter
 	if e.policy.Disk {
 		file = s.createFile(m)
@@ -71,7 +71,7 @@ func (s *Store) evict(m *meter.Meter, e *entry, memory *holding) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.leave(memory)
+	s.unref(memory)
 	switch {
 	case e.memory != memory: // released meanwhile
 		file.remove()
@@ -80,6 +80,6 @@ func (s *Store) evict(m *meter.Meter, e *entry, memory *holding) {
 	default:
 		s.vacate(e)
 		e.place, e.file, e.size = OnDisk, file.name, file.size
-		s.announce(e)
+		s.report(e)
 	}
 }

@@ -98,7 +98,7 @@ type framer struct {
 	count  int
 }
 
-func add[T any](f *framer, c *codec.Codec[T], record *T) (full bool) {
+func addToFrame[T any](f *framer, c *codec.Codec[T], record *T) (full bool) {
 	if f.count == 0 {
 		f.buffer = append(f.buffer[:0], make([]byte, binary.MaxVarintLen64)...)
 	}
@@ -108,7 +108,7 @@ func add[T any](f *framer, c *codec.Codec[T], record *T) (full bool) {
 	return len(f.buffer) >= frameSize || f.count*sizeOf[T]() >= frameSize
 }
 
-// take returns the frame, which is good until the next add.
+// take returns the frame, which is good until the next record is added.
 func (f *framer) take() []byte {
 	var count [binary.MaxVarintLen64]byte
 	n := binary.PutUvarint(count[:], uint64(f.count))

@@ -3,11 +3,9 @@ package store
 import (
 	"errors"
 	"os"
-	"slices"
 
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
-	"example.com/tandem/internal/data/codec"
 )
 
 // A Lease keeps a partition readable, and safe from eviction, until it is closed.
@@ -18,7 +16,7 @@ type Lease struct {
 
 	store  *Store
 	entry  *entry
-	memory *holding
+	memory *resident
 	file   *os.File
 }
 
@@ -50,41 +48,25 @@ func (s *Store) Open(id wire.Partition) (*Lease, Place) {
 // only during the call. A partition that can't be read is dropped.
 //
 // Pointer-free records come straight from read-only pages, so a write faults. Others
-// come as a shallow copy, and Intact finds a change to what they refer to.
-func Read[T any](l *Lease, m *meter.Meter, c *codec.Codec[T], yield func([]T) bool) error {
+// come as a shallow copy, and Intact finds a change to what a codec's records refer to.
+func Read[T any](l *Lease, m *meter.Meter, form Form[T], yield func([]T) bool) error {
 	if l.file != nil {
-		err := decodeAll(m, c, func(decode func([]byte) bool) error { return readFrames(m, l.file, l.Size, decode) }, yield)
+		err := decodeAll(m, form, func(decode func([]byte) bool) error { return readFrames(m, l.file, l.Size, decode) }, yield)
 		if err != nil {
 			l.discard()
 		}
 		return err
 	}
-	switch memory := l.memory.form.(type) {
-	case *pages[T]:
-		slices.Values(memory.batches)(yield)
-	case *objects[T]:
-		var batch []T
-		for _, resident := range memory.batches {
-			if batch = append(batch[:0], resident...); !yield(batch) {
-				break
-			}
-		}
-	case *frames:
-		return decodeAll(m, c, func(decode func([]byte) bool) error {
-			slices.Values(*memory)(decode)
-			return nil
-		}, yield)
-	}
-	return nil
+	return l.memory.anyContainer.(container[T]).read(m, yield)
 }
 
 // decodeAll passes on the batches of the frames that source gives.
-func decodeAll[T any](m *meter.Meter, c *codec.Codec[T], source func(decode func([]byte) bool) error, yield func([]T) bool) error {
+func decodeAll[T any](m *meter.Meter, form Form[T], source func(decode func([]byte) bool) error, yield func([]T) bool) error {
 	var batch []T
 	var err error
 	failure := source(func(frame []byte) bool {
 		left := m.Enter(meter.Parse)
-		batch, err = c.DecodeBatch(frame, batch[:0])
+		batch, err = form.DecodeBatch(frame, batch[:0])
 		m.Enter(left)
 		return err == nil && yield(batch)
 	})
@@ -96,7 +78,7 @@ func (l *Lease) Holds(address uintptr) bool {
 	if l.memory == nil {
 		return false
 	}
-	pages, ok := l.memory.form.(interface{ holds(uintptr) bool })
+	pages, ok := l.memory.anyContainer.(interface{ holds(uintptr) bool })
 	return ok && pages.holds(address)
 }
 
@@ -118,7 +100,7 @@ func (l *Lease) Close() {
 	}
 	l.store.mu.Lock()
 	defer l.store.mu.Unlock()
-	l.store.leave(l.memory)
+	l.store.unref(l.memory)
 }
 
 func (l *Lease) discard() {

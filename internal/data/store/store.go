@@ -53,15 +53,16 @@ type entry struct {
 	note   any
 	place  Place
 
-	memory  *holding
+	memory  *resident
 	element *list.Element
 	file    string
 	size    int64 // in its place
 }
 
-// A holding is memory that is freed when its entry and its readers are done with it.
-type holding struct {
-	form
+// A resident is a partition's memory, which is freed when its entry and its readers
+// are done with it.
+type resident struct {
+	anyContainer
 	size  int64
 	users int
 }
@@ -115,14 +116,14 @@ func (s *Store) add(attempt context.Context, e *entry) {
 	if e.memory != nil {
 		e.element = s.recent.PushBack(e)
 	}
-	s.announce(e)
+	s.report(e)
 }
 
 // drop leaves e as a record of why its partition isn't here.
 func (s *Store) drop(e *entry, why Place) {
 	s.vacate(e)
 	e.place, e.note = why, nil
-	s.announce(e)
+	s.report(e)
 }
 
 func (s *Store) vacate(e *entry) {
@@ -130,7 +131,7 @@ func (s *Store) vacate(e *entry) {
 		s.recent.Remove(e.element)
 	}
 	if e.memory != nil {
-		s.leave(e.memory)
+		s.unref(e.memory)
 	}
 	if e.file != "" {
 		_ = os.Remove(e.file) // what stays goes with the executor's folder
@@ -138,15 +139,16 @@ func (s *Store) vacate(e *entry) {
 	e.element, e.memory, e.file, e.size = nil, nil, "", 0
 }
 
-func (s *Store) leave(h *holding) {
-	if h.users--; h.users == 0 {
-		h.free()
-		s.used -= h.size
+func (s *Store) unref(r *resident) {
+	r.users--
+	if r.users == 0 {
+		r.free()
+		s.used -= r.size
 	}
 }
 
-// announce is called with the lock held, so that news of a partition is in order.
-func (s *Store) announce(e *entry) {
+// report is called with the lock held, so that reports of a partition are in order.
+func (s *Store) report(e *entry) {
 	// No bytes would mean no partition, and an empty one is worth finding too.
 	switch size := max(e.size, 1); e.place {
 	case InMemory:

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -9,44 +8,38 @@ import (
 
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
-	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
 )
 
-// A Writer stores a copy of a partition as its records go by. It takes memory a
+// A Writer stores a partition as its records go by. It takes memory a
 // frame at a time, and when there is no more it moves to disk or gives up, so a
 // partition of any size stays within the budget.
 type Writer[T any] struct {
 	attempt context.Context
 	store   *Store
 	meter   *meter.Meter
-	codec   *codec.Codec[T]
+	form    Form[T]
 	id      wire.Partition
 	policy  Policy
 
 	// With neither memory nor file, the writer has given up.
-	memory   form
+	memory   container[T]
 	reserved int64
 	file     *fileWriter
 
 	content *xxh3.Hasher // of all the records, even if they aren't kept
 	pending framer
-	frame   []byte
+	scratch []byte
 	err     error
 }
 
 // Create begins a partition. End it with Commit or Abort.
-func Create[T any](t *task.Context, c *codec.Codec[T], id wire.Partition, policy Policy) *Writer[T] {
-	w := &Writer[T]{attempt: t, content: xxh3.New(), store: Of(t.Host), meter: t.Meter, codec: c, id: id, policy: policy}
-	switch {
-	case !policy.Memory:
+func Create[T any](t *task.Context, form Form[T], id wire.Partition, policy Policy) *Writer[T] {
+	w := &Writer[T]{attempt: t, content: xxh3.New(), store: Of(t.Host), meter: t.Meter, form: form, id: id, policy: policy}
+	if policy.Memory {
+		w.memory = newContainer(t.Host, form, policy)
+	} else {
 		w.leaveMemory()
-	case policy.Encoded:
-		w.memory = new(frames)
-	case c.PointerFree():
-		w.memory = &pages[T]{codec: c, offHeap: t.Host.OffHeap}
-	default:
-		w.memory = &objects[T]{codec: c}
 	}
 	return w
 }
@@ -54,20 +47,28 @@ func Create[T any](t *task.Context, c *codec.Codec[T], id wire.Partition, policy
 // Keeping reports whether the partition may still be kept.
 func (w *Writer[T]) Keeping() bool { return w.memory != nil || w.file != nil }
 
-// Add copies a batch. Errors wait for Commit.
+// Add takes a batch, which the caller may then reuse. Errors wait for Commit.
 func (w *Writer[T]) Add(batch []T) {
 	defer w.meter.Enter(w.meter.Enter(meter.Spill))
-	if w.codec.PointerFree() {
-		for piece := range slices.Chunk(batch, perFrame[T]()) {
-			w.addFlat(piece)
+	switch c := mutable(w.form); {
+	case c == nil:
+		w.addInChunksOf(1, batch)
+	case c.PointerFree():
+		w.addInChunksOf(perFrame[T](), batch)
+	default:
+		// Going through the encoding cuts every tie to the caller's buffers.
+		for i := range batch {
+			if addToFrame(&w.pending, c, &batch[i]) {
+				w.addPending()
+			}
 		}
-		return
 	}
-	// Going through the encoding cuts every tie to the caller's buffers.
-	for i := range batch {
-		if add(&w.pending, w.codec, &batch[i]) {
-			w.addPending()
-		}
+}
+
+func (w *Writer[T]) addInChunksOf(count int, batch []T) {
+	for records := range slices.Chunk(batch, count) {
+		w.scratch = w.form.AddTo(w.content, records, w.scratch)
+		w.keep(chunk[T]{records: records})
 	}
 }
 
@@ -75,7 +76,7 @@ func (w *Writer[T]) addPending() {
 	if w.pending.count > 0 {
 		frame := w.pending.take()
 		_, _ = w.content.Write(frame)
-		w.addFrame(frame)
+		w.keep(chunk[T]{frame: frame})
 	}
 }
 
@@ -86,43 +87,24 @@ func (w *Writer[T]) Checksum() uint64 {
 	return w.content.Sum64()
 }
 
-func (w *Writer[T]) addFlat(piece []T) {
-	w.frame = w.codec.AddTo(w.content, piece, w.frame)
-	if p, ok := w.memory.(*pages[T]); ok && w.reserve(int64(len(piece)*sizeOf[T]())) {
-		w.check(p.append(piece))
-	} else if w.Keeping() {
-		w.frame = w.codec.AppendBatch(w.frame[:0], piece)
-		w.addFrame(w.frame)
-	}
-}
-
-func (w *Writer[T]) addFrame(frame []byte) {
-	switch memory := w.memory.(type) {
-	case *frames:
-		if kept := bytes.Clone(frame); w.reserve(int64(cap(kept))) {
-			*memory = append(*memory, kept)
-		}
-	case *objects[T]:
-		batch, err := w.codec.DecodeBatch(frame, nil)
-		w.check(err)
-		if w.reserve(w.codec.Size(batch) + int64((cap(batch)-len(batch))*sizeOf[T]())) {
-			memory.append(batch)
-		}
-	}
+func (w *Writer[T]) keep(c chunk[T]) {
 	if w.file != nil {
-		w.file.write(frame)
+		w.file.write(c.encoded(w.form, &w.scratch))
+	} else if w.memory != nil {
+		size, err := w.memory.add(c)
+		w.check(err)
+		w.reserve(size)
 	}
 }
 
 // reserve takes more memory, or leaves memory altogether.
-func (w *Writer[T]) reserve(size int64) bool {
+func (w *Writer[T]) reserve(size int64) {
 	// A partition that can never fit isn't worth more evictions.
 	if w.reserved+size > w.store.host.CacheMemory() || !w.store.reserve(w.meter, size, w.id.Dataset) {
 		w.leaveMemory()
-		return false
+		return
 	}
 	w.reserved += size
-	return true
 }
 
 func (w *Writer[T]) leaveMemory() {
@@ -154,12 +136,10 @@ func (w *Writer[T]) check(err error) {
 func (w *Writer[T]) Commit(note any) (Place, int64, error) {
 	defer w.meter.Enter(w.meter.Enter(meter.Spill))
 	w.addPending()
-	if p, ok := w.memory.(*pages[T]); ok && w.reserve(p.size()-w.reserved) {
-		w.check(p.seal())
-	}
 	e := &entry{Partition: w.id, policy: w.policy, note: note, place: DidNotFit}
 	if w.memory != nil {
-		e.place, e.size, e.memory = InMemory, w.reserved, &holding{w.memory, w.reserved, 1}
+		w.check(w.memory.seal())
+		e.place, e.size, e.memory = InMemory, w.reserved, &resident{w.memory, w.reserved, 1}
 	} else if w.file != nil {
 		w.check(w.file.close())
 		e.place, e.size, e.file = OnDisk, w.file.size, w.file.name
