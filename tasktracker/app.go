@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,9 +18,9 @@ import (
 // An app is what a tracker holds for one application. Tracker.mu guards it.
 type app struct {
 	wire.App
-	executor *runningExecutor // nil until an attempt needs one
-	fetching chan struct{}    // held while a blob is fetched, so that it comes once
-	busy     sync.WaitGroup   // whatever may yet write in its folders
+	executor *runningExecutor              // nil until an attempt needs one
+	fetching map[wire.Digest]chan struct{} // closed when that blob's fetch ends, so that it comes once
+	busy     sync.WaitGroup                // whatever may yet write in its folders
 }
 
 func (t *Tracker) appDir(id wire.AppID) string {
@@ -37,33 +36,37 @@ func (t *Tracker) fetch(ctx context.Context, a *app, digest wire.Digest) (string
 	if path, err := t.blobs.Path(a.ID, digest); err == nil {
 		return path, nil
 	}
-	select {
-	case a.fetching <- struct{}{}:
-		defer func() { <-a.fetching }()
-	case <-ctx.Done():
-		return "", ctx.Err()
+	t.mu.Lock()
+	for a.fetching[digest] != nil {
+		fetched := a.fetching[digest]
+		t.mu.Unlock()
+		select {
+		case <-fetched:
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+		t.mu.Lock()
 	}
+	a.fetching[digest] = make(chan struct{})
+	t.mu.Unlock()
+	defer func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		close(a.fetching[digest])
+		delete(a.fetching, digest)
+	}()
 	var failures []error
 	for _, url := range t.cluster.Ordered() {
 		if _, err := t.blobs.Path(a.ID, digest); err == nil {
 			break
 		}
-		failures = append(failures, t.download(ctx, url, a.ID, digest))
+		failures = append(failures, t.blobs.Fetch(ctx, t.cluster.Client, url, a.ID, digest))
 	}
 	path, err := t.blobs.Path(a.ID, digest)
 	if err != nil {
 		return "", fmt.Errorf("fetch the application's files: %w", errors.Join(failures...))
 	}
 	return path, nil
-}
-
-func (t *Tracker) download(ctx context.Context, url string, id wire.AppID, digest wire.Digest) error {
-	body, err := t.cluster.Do(ctx, http.MethodGet, url+wire.BlobPath(id, digest), nil)
-	if err != nil {
-		return err
-	}
-	defer body.Close()
-	return t.blobs.Put(id, digest, body)
 }
 
 // files lists what a release could free of an application's files.

@@ -39,7 +39,7 @@ func (t *Tracker) launch(launch wire.Launch) {
 	}
 	at.app = t.apps[launch.App.ID]
 	if at.app == nil {
-		at.app = &app{App: launch.App, fetching: make(chan struct{}, 1)}
+		at.app = &app{App: launch.App, fetching: map[wire.Digest]chan struct{}{}}
 		t.apps[launch.App.ID] = at.app
 	}
 	var ctx context.Context

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -37,13 +36,15 @@ type App struct {
 
 	jobs, stages, datasets atomic.Int64
 	state                  sync.Map // by type
+	blobs                  blobRefs
+	lastFlags              atomic.Pointer[wire.Digest] // holds a reference to that blob
 
 	embedded     *Embedded // nil on any other cluster
 	lease        time.Duration
 	closed       atomic.Bool
 	stopRenewing context.CancelFunc
 	closing      sync.Once
-	chores       chores
+	closeHooks   closeHooks
 }
 
 // Dial returns a client of the configured job trackers.
@@ -144,7 +145,7 @@ func (a *App) Close() (err error) {
 		}
 		a.cluster.Close()
 		a.fetcher.Close()
-		err = errors.Join(err, a.chores.finish(), a.fs.Close())
+		err = errors.Join(err, a.closeHooks.runAll(), a.fs.Close())
 	})
 	return err
 }
@@ -220,22 +221,6 @@ func (a *App) Slots(ctx context.Context) (int, error) {
 func (a *App) Holdings(ctx context.Context) (wire.Holdings, error) {
 	holdings, err := wire.AppHoldings.Call(ctx, a.cluster, a.id)
 	return holdings, a.explainEnd(ctx, err)
-}
-
-// releaseGrace is how long Release goes on trying once its context is done.
-const releaseGrace = 5 * time.Second
-
-// Release frees what the application no longer needs, even if ctx is done.
-func (a *App) Release(ctx context.Context, release wire.Release) error {
-	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(releaseGrace, cancel) })()
-	release.App = a.id
-	_, err := wire.ReleaseApp.Call(lasting, a.cluster, release)
-	if wire.Refused(err, http.StatusNotFound) {
-		return nil // the application has ended, and everything went with it
-	}
-	return err
 }
 
 // State returns the application's one *T, in which an engine keeps what it knows

@@ -2,40 +2,60 @@ package driver
 
 import (
 	"errors"
+	"maps"
 	"sync"
 )
 
-// chores are what must be done before the application is closed.
-type chores struct {
+// closeHooks are what must be done before the application is closed.
+type closeHooks struct {
 	mu      sync.Mutex
-	pending map[*func() error]bool
+	pending map[*closeHook]bool
 }
 
-// AtClose has Close call chore, while the file systems can still be reached. The
-// result does it sooner instead, and leaves it to Close if it fails.
-func (a *App) AtClose(chore func() error) (now func()) {
-	c := &a.chores
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.pending == nil {
-		c.pending = map[*func() error]bool{}
+type closeHook struct {
+	running sync.Mutex // Close waits on this for a call that is under way.
+	do      func() error
+}
+
+// run does the hook's work, unless that has succeeded before.
+func (h *closeHook) run() error {
+	h.running.Lock()
+	defer h.running.Unlock()
+	if h.do == nil {
+		return nil
 	}
-	c.pending[&chore] = true
+	err := h.do()
+	if err == nil {
+		h.do = nil
+	}
+	return err
+}
+
+// AtClose has Close call do, while the file systems can still be reached. The
+// result calls it sooner instead, and leaves it to Close if it fails.
+func (a *App) AtClose(do func() error) (now func()) {
+	hooks, hook := &a.closeHooks, &closeHook{do: do}
+	hooks.mu.Lock()
+	defer hooks.mu.Unlock()
+	if hooks.pending == nil {
+		hooks.pending = map[*closeHook]bool{}
+	}
+	hooks.pending[hook] = true
 	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if c.pending[&chore] && chore() == nil {
-			delete(c.pending, &chore)
+		if hook.run() == nil {
+			hooks.mu.Lock()
+			defer hooks.mu.Unlock()
+			delete(hooks.pending, hook)
 		}
 	}
 }
 
-func (c *chores) finish() (err error) {
+func (c *closeHooks) runAll() (err error) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	for chore := range c.pending {
-		err = errors.Join(err, (*chore)())
+	pending := maps.Clone(c.pending)
+	c.mu.Unlock()
+	for hook := range pending {
+		err = errors.Join(err, hook.run())
 	}
-	c.pending = nil
 	return err
 }

@@ -1,44 +1,35 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"example.com/tandem/internal/base/flags"
 	"example.com/tandem/internal/base/wire"
 )
 
-// sentFlags is the last blob of flag values, which most often serves every job.
-type sentFlags struct {
-	sync.Mutex
-	values []byte
-	digest wire.Digest
-}
-
-// withFlags gives the job's tasks the values that the program's flags have now.
-func (a *App) withFlags(ctx context.Context, job wire.Job) (wire.Job, error) {
+// addFlags gives the job's tasks the values that the program's flags have now. The
+// caller calls done when the job has ended.
+func (a *App) addFlags(ctx context.Context, job *wire.Job) (done func(), err error) {
 	values := flags.Capture()
 	if values == nil {
-		return job, nil
+		return func() {}, nil
 	}
-	sent := State[sentFlags](a)
-	sent.Lock()
-	defer sent.Unlock()
-	if !bytes.Equal(values, sent.values) {
-		digest, err := a.Upload(ctx, Bytes(values))
-		if err != nil {
-			return job, fmt.Errorf("send the program's flags: %w", err)
-		}
-		sent.values, sent.digest = values, digest
+	digest, err := a.Upload(ctx, Bytes(values))
+	if err != nil {
+		return nil, fmt.Errorf("send the program's flags: %w", err)
 	}
 	job.Stages = slices.Clone(job.Stages)
 	for i := range job.Stages {
 		if stage := &job.Stages[i]; !stage.Commit {
-			stage.Flags, stage.Blobs = sent.digest, append(slices.Clip(stage.Blobs), sent.digest)
+			stage.Flags, stage.Blobs = digest, append(slices.Clip(stage.Blobs), digest)
 		}
 	}
-	return job, nil
+	return func() {
+		// The last job's reference is kept, since the next job most often has the same values.
+		if earlier := a.lastFlags.Swap(&digest); earlier != nil {
+			_ = a.Release(ctx, wire.Release{Blobs: []wire.Digest{*earlier}}) // Otherwise it goes with the application.
+		}
+	}, nil
 }

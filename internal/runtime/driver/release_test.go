@@ -22,8 +22,10 @@ func TestAReleaseOutlastsAnElectionUnlessItsCallerHasGone(t *testing.T) {
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
 	abandoned := make(chan error)
-	go func() { abandoned <- (&App{id: "never", cluster: cluster}).Release(gone, wire.Release{}) }()
-	if err := (&App{cluster: cluster}).Release(t.Context(), wire.Release{}); err != nil {
+	go func() {
+		abandoned <- (&App{id: "never", cluster: cluster}).Release(gone, wire.Release{Stages: []wire.StageID{1}})
+	}()
+	if err := (&App{cluster: cluster}).Release(t.Context(), wire.Release{Stages: []wire.StageID{1}}); err != nil {
 		t.Error(err)
 	}
 	if <-abandoned == nil {

@@ -40,6 +40,11 @@ const stopWithin = 10 * time.Second
 func (a *App) Run(ctx context.Context, job wire.Job) (*Result, error) {
 	defer progress.Clear(ctx)
 	result := &Result{Job: job, Start: time.Now()}
+	releaseFlags, err := a.addFlags(ctx, &job)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", job.Name, err)
+	}
+	defer releaseFlags()
 	status, err := a.submit(ctx, job)
 	status, err = a.await(ctx, job, status, err)
 	if err != nil {
@@ -81,6 +86,9 @@ func (a *App) Detach(ctx context.Context, job wire.Job) error {
 		return errors.New("a detached job needs a cluster that outlives this program: name one with --config or TANDEM_CONFIG")
 	}
 	job.Detached = true
+	if _, err := a.addFlags(ctx, &job); err != nil { // Their blob stays until the application ends.
+		return err
+	}
 	_, err := a.submit(ctx, job)
 	return err
 }
@@ -92,10 +100,6 @@ func (a *App) submit(ctx context.Context, job wire.Job) (wire.JobStatus, error) 
 	}
 	if tasks > wire.MaxTasks {
 		return wire.JobStatus{}, fmt.Errorf("the job has %d tasks, and the limit is %d: use larger splits or fewer reducers", tasks, wire.MaxTasks)
-	}
-	job, err := a.withFlags(ctx, job)
-	if err != nil {
-		return wire.JobStatus{}, err
 	}
 	status, err := wire.RunJob.Call(ctx, a.cluster, job)
 	return status, a.explainEnd(ctx, err)

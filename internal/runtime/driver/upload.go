@@ -26,7 +26,7 @@ func fileContent(path string) Content {
 }
 
 // Upload sends a blob to the cluster, for wire.Stage.Blobs. Equal content is one
-// blob, which stays until it is released or the application ends.
+// blob. Each success takes a reference to it, for Release to give up.
 func (a *App) Upload(ctx context.Context, content Content) (wire.Digest, error) {
 	r, err := content()
 	if err != nil {
@@ -41,14 +41,24 @@ func (a *App) Upload(ctx context.Context, content Content) (wire.Digest, error) 
 	if limited.N == 0 {
 		return "", wire.ErrBlobTooLarge
 	}
-	return digest, a.upload(ctx, digest, content)
+	stored, err := a.blobs.acquire(ctx, digest)
+	if err != nil || stored {
+		return digest, err
+	}
+	if err := a.upload(ctx, digest, content); err != nil {
+		a.blobs.freed(a.blobs.startFreeing([]wire.Digest{digest})) // Any copy that arrived goes with the application.
+		return "", err
+	}
+	a.blobs.markStored(digest)
+	return digest, nil
 }
 
-// upload puts a blob on every job tracker that it can. Blobs are too large for
-// the raft log; on a majority, they survive whatever the log survives.
+// upload puts a blob on a majority of the job trackers, and waits for them as for a leader.
 func (a *App) upload(ctx context.Context, digest wire.Digest, content Content) error {
 	for deadline := time.Now().Add(a.cluster.Patience); ; {
-		err := a.putOnMajority(ctx, digest, content)
+		err := blob.OnMajority(ctx, a.cluster.URLs, func(ctx context.Context, url string) error {
+			return blob.Send(ctx, a.cluster.Client, url, a.id, digest, content)
+		})
 		if err == nil || ctx.Err() != nil || time.Now().After(deadline) {
 			return err
 		}
@@ -57,42 +67,4 @@ func (a *App) upload(ctx context.Context, digest wire.Digest, content Content) e
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
-}
-
-func (a *App) putOnMajority(ctx context.Context, digest wire.Digest, content Content) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	urls := a.cluster.URLs
-	results := make(chan error, len(urls))
-	for _, url := range urls {
-		go func() { results <- a.put(ctx, url+wire.BlobPath(a.id, digest), content) }()
-	}
-	start, stored := time.Now(), 0
-	var failures []error
-	for range urls {
-		if err := <-results; err != nil {
-			failures = append(failures, err)
-		} else if stored++; stored == len(urls)/2+1 {
-			// The rest get as long again: one that is paused mustn't hold up the job.
-			time.AfterFunc(time.Since(start)+100*time.Millisecond, cancel)
-		}
-	}
-	if stored > len(urls)/2 {
-		return nil
-	}
-	return errors.Join(failures...)
-}
-
-func (a *App) put(ctx context.Context, url string, content Content) error {
-	answer, err := a.cluster.Do(ctx, http.MethodHead, url, nil)
-	if wire.Refused(err, http.StatusNotFound) {
-		var body io.ReadCloser
-		if body, err = content(); err == nil {
-			answer, err = a.cluster.Do(ctx, http.MethodPut, url, body)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return answer.Close()
 }
