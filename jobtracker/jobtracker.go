@@ -48,6 +48,7 @@ type Server struct {
 	viewer    *wire.Client // for the pages
 	replica   *replica.Replica
 	blobs     blob.Store
+	durable   bool   // its log is on disk
 	temporary string // a folder of its own making
 	metrics   *metrics
 
@@ -63,7 +64,7 @@ func Start(o Options) (*Server, error) {
 	config := o.Config
 	s := &Server{
 		waits:  scheduler.Config{TrackerTimeout: config.TrackerTimeout, Lease: config.Lease, LocalityWait: config.LocalityWait},
-		secret: wire.Secret(o.Credentials.Secret), stop: make(chan struct{}),
+		secret: wire.Secret(o.Credentials.Secret), stop: make(chan struct{}), durable: !o.Throwaway,
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 	}
 	s.peers = wire.NewClient(s.secret.Token(wire.Daemon), o.Credentials.Authority)
@@ -144,6 +145,7 @@ func (s *Server) shutDown() error {
 	err := errors.Join(s.port.Close(), s.replica.Close())
 	s.viewer.Close()
 	s.tasks.Wait()
+	s.peers.Close()
 	return errors.Join(err, os.RemoveAll(s.temporary))
 }
 

@@ -170,6 +170,18 @@ func TestALateReleaseSparesABlobThatWasSentAgain(t *testing.T) {
 	}
 }
 
+func TestABlobIsFreedThoughAStageThatIsReleasedWithItIsInUse(t *testing.T) {
+	l := startLone(t, options(t.TempDir()))
+	token := secret.Token(wire.Operator)
+	digest, _ := blob.Sum(strings.NewReader("argument"))
+	l.request(token, http.MethodPut, wire.BlobPath("app", digest), "argument")
+	l.submitDetached("other")
+	call(&l.cluster, wire.ReleaseApp, wire.Release{App: "app", Stages: []wire.StageID{1}, Blobs: []wire.Digest{digest}})
+	if status, _ := l.request(token, http.MethodGet, wire.BlobPath("app", digest), ""); status != http.StatusNotFound {
+		t.Errorf("the blob has status %d", status)
+	}
+}
+
 func TestMetricsFollowTheWork(t *testing.T) {
 	l := startLone(t, options(t.TempDir()))
 	l.addInstantTracker()

@@ -10,7 +10,7 @@ import (
 	"example.com/tandem/jobtracker/internal/scheduler"
 )
 
-// One record of the log holds at most so many entries, and about so many bytes of results.
+// One write to the log holds at most so many entries, and about so many bytes of results.
 const (
 	maxBatch        = 1024
 	maxBatchResults = 4 << 20
@@ -40,7 +40,9 @@ func startLeader(s *Server, term uint64, from *ledger.Ledger) *leader {
 		deposed: make(chan struct{}), toLog: make(chan struct{}, 1), advanced: make(chan struct{}),
 		links: map[string]*trackerLink{}, endings: map[wire.JobID]chan struct{}{},
 	}
+	leading, cancel := context.WithCancel(context.Background())
 	l.depose = sync.OnceFunc(func() {
+		defer cancel()
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		close(l.deposed)
@@ -48,6 +50,9 @@ func startLeader(s *Server, term uint64, from *ledger.Ledger) *leader {
 			_ = link.Close() // which sends its tracker to find the new leader
 		}
 	})
+	for id, digest := range l.scheduler.Unloaded() {
+		l.tasks.Go(func() { l.load(leading, id, digest) })
+	}
 	l.tasks.Go(l.tick)
 	l.tasks.Go(l.writeLog)
 	return l

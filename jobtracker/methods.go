@@ -80,7 +80,7 @@ func (l *leader) openApp(ctx context.Context, app wire.App) (wire.Grant, error) 
 }
 
 func (l *leader) runJob(ctx context.Context, job wire.Job) (wire.JobStatus, error) {
-	_, err := l.step(func(s *scheduler.Scheduler) error { return s.Submit(job) })
+	err := l.submit(ctx, job)
 	switch {
 	case err != nil:
 		return ask(ctx, l, func(*scheduler.Scheduler) (wire.JobStatus, error) { return wire.JobStatus{}, err })
@@ -145,10 +145,21 @@ func (l *leader) addMember(ctx context.Context, member wire.Member) (wire.None, 
 	}
 	l.server.log.Info("added a job tracker", "name", member.Name, "url", member.URL)
 	// The copy goes on if the caller tires of waiting, and a repeated call skips what is done.
-	return wire.None{}, l.server.copyBlobs(context.WithoutCancel(ctx), member)
+	if err := l.server.copyBlobs(context.WithoutCancel(ctx), member); err != nil {
+		return wire.None{}, fmt.Errorf("%s is a member, but must be added again: %w", member.Name, err)
+	}
+	return wire.None{}, nil
 }
 
-func (l *leader) removeMember(_ context.Context, name string) (wire.None, error) {
+func (l *leader) removeMember(ctx context.Context, name string) (wire.None, error) {
+	// A blob's majority may have counted on the member that goes.
+	for _, member := range l.server.replica.Members() {
+		if member.Reachable && member.Name != name && member.Name != l.server.self.Name {
+			if err := l.server.copyBlobs(context.WithoutCancel(ctx), member); err != nil {
+				l.server.log.Warn("couldn't copy blobs", "error", err)
+			}
+		}
+	}
 	if err := l.server.replica.Remove(name); err != nil {
 		return wire.None{}, err
 	}

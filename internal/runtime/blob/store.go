@@ -3,6 +3,7 @@
 package blob
 
 import (
+	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -88,6 +89,39 @@ func (s Store) List(app wire.AppID) (digests []wire.Digest) {
 	return digests
 }
 
+// ErrDamaged says that a blob's content doesn't have its digest.
+var ErrDamaged = errors.New("is damaged")
+
+// Read returns a blob's content, having checked it.
+func (s Store) Read(app wire.AppID, digest wire.Digest) ([]byte, error) {
+	path, err := s.Path(app, digest)
+	if err != nil {
+		return nil, err
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if got, _ := Sum(bytes.NewReader(content)); got != digest { // Reading memory can't fail.
+		return nil, fmt.Errorf("%s %w", path, ErrDamaged)
+	}
+	return content, nil
+}
+
+// Sync makes a stored blob survive a power cut.
+func (s Store) Sync(app wire.AppID, digest wire.Digest) error {
+	for _, path := range []string{filepath.Join(s.Dir(app), string(digest)), s.Dir(app), string(s), filepath.Dir(string(s))} {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(file.Sync(), file.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Put stores a blob, if r's content has that digest.
 func (s Store) Put(app wire.AppID, digest wire.Digest, r io.Reader) error {
 	if !wire.ValidName(app) {
@@ -106,7 +140,7 @@ func (s Store) Put(app wire.AppID, digest wire.Digest, r io.Reader) error {
 		return err
 	}
 	if got != digest {
-		return fmt.Errorf("blob %q arrived with digest %s", digest, got)
+		return fmt.Errorf("blob %q %w: it arrived with digest %s", digest, ErrDamaged, got)
 	}
 	return os.Rename(file.Name(), filepath.Join(s.Dir(app), string(got)))
 }

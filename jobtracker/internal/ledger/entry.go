@@ -7,10 +7,11 @@ import (
 	"example.com/tandem/internal/base/wire"
 )
 
-// An Entry is one change. Exactly one field is set, besides At. The scheduler
+// An Entry is one change. Exactly one field is set, besides the first two. The scheduler
 // makes only entries that fit the ledger, so Apply checks nothing.
 type Entry struct {
-	At time.Time `json:",omitzero"` // with Submit and End
+	At        time.Time  `json:",omitzero"`  // with Submit and End
+	Offloaded *Offloaded `json:",omitempty"` // with the Submit of a large job, and with its End to name the blob
 
 	Join  *wire.Tracker `json:",omitempty"`
 	Leave string        `json:",omitempty"` // a tracker is lost, with all that it held
@@ -70,7 +71,7 @@ func (l *Ledger) Apply(e Entry) {
 	case e.Retire != "":
 		delete(l.Apps, e.Retire)
 	case e.Submit != nil:
-		l.submit(e.Submit, e.At)
+		l.submit(e.Submit, e.Offloaded, e.At)
 	case e.Win != nil:
 		l.win(e.Win)
 	case e.Lose != nil:
@@ -101,37 +102,6 @@ func (a *App) release(r *wire.Release) {
 	}
 	if len(a.Persisted) == 0 {
 		a.Persisted = nil // as a snapshot has it
-	}
-}
-
-func (a *App) notePersisted(stage *wire.Stage) {
-	for _, task := range stage.Tasks {
-		for _, partition := range task.Cached {
-			if a.Persisted == nil {
-				a.Persisted = map[wire.DatasetID]bool{}
-			}
-			a.Persisted[partition.Dataset] = true
-		}
-	}
-}
-
-func (l *Ledger) submit(spec *wire.Job, at time.Time) {
-	l.Serial++
-	job := &Job{
-		Job: *spec, Serial: l.Serial, Submitted: at, State: wire.Running,
-		Fences: map[wire.StageID]uint64{}, Own: map[wire.StageID]*Output{}, Winners: map[wire.StageID][]*Attempt{},
-	}
-	l.Jobs[job.ID] = job
-	for stage := range spec.AllStages() {
-		l.Apps[job.App].notePersisted(stage)
-		outputs := job.Own
-		if stage.Local {
-			outputs = l.Apps[job.App].Kept
-		}
-		if outputs[stage.ID] == nil {
-			outputs[stage.ID] = &Output{Needs: stage.Needs, Parts: make([]Part, len(stage.Tasks)), Missing: len(stage.Tasks)}
-		}
-		job.Winners[stage.ID] = make([]*Attempt, len(stage.Tasks))
 	}
 }
 

@@ -7,28 +7,29 @@ import (
 	"io"
 )
 
-// Version is that of the stored form of batches and snapshots, which is JSON.
-const Version = 1
+// Version is that of the stored form of batches and snapshots, which is JSON. Version 2
+// added [Offloaded] jobs and batches in pieces, and changed nothing, so version 1 is read as it is.
+const Version = 2
 
 // ErrNewer refuses a later Version.
 var ErrNewer = errors.New("a newer tandem wrote this state")
 
-// A Batch is the entries in one record of the replicated log.
+// A Batch is the entries of one write to the replicated log.
 type Batch struct {
 	Version int
 	Term    uint64 // of the scheduler that made them
 	Entries []Entry
 }
 
-// EncodeBatch returns a record for the log.
+// EncodeBatch returns what [Split] makes records of.
 func EncodeBatch(term uint64, entries []Entry) ([]byte, error) {
 	return json.Marshal(Batch{Version: Version, Term: term, Entries: entries})
 }
 
-// DecodeBatch reads a record of the log.
-func DecodeBatch(record []byte) (Batch, error) {
+// DecodeBatch reads what [Ledger.Assemble] returns.
+func DecodeBatch(encoded []byte) (Batch, error) {
 	var batch Batch
-	err := json.Unmarshal(record, &batch)
+	err := json.Unmarshal(encoded, &batch)
 	return batch, refuseNewer(batch.Version, err)
 }
 

@@ -59,8 +59,8 @@ func (l *Ledger) Info(job *Job) wire.JobInfo {
 		Detached: job.Detached, State: job.State, Submitted: job.Submitted,
 	}
 	for _, stage := range job.Stages {
-		info.Total += len(stage.Tasks)
-		info.Done += len(stage.Tasks) - l.Output(job, stage.ID).Missing
+		info.Total += job.TaskCount(stage.ID)
+		info.Done += job.TaskCount(stage.ID) - l.Output(job, stage.ID).Missing
 	}
 	if job.State == wire.Succeeded {
 		info.Done = info.Total // what is missing wasn't needed
@@ -82,7 +82,7 @@ func (l *Ledger) Detail(job *Job, running []wire.AttemptInfo) *wire.JobDetail {
 		index[stage.ID] = len(detail.Stages)
 		detail.Stages = append(detail.Stages, wire.StageInfo{
 			ID: stage.ID, Name: stage.Name, Needs: stage.Needs,
-			Tasks: len(stage.Tasks), Done: len(stage.Tasks) - l.Output(job, stage.ID).Missing,
+			Tasks: job.TaskCount(stage.ID), Done: job.TaskCount(stage.ID) - l.Output(job, stage.ID).Missing,
 		})
 	}
 	// If some attempts must be left out, let them be winners.

@@ -14,13 +14,16 @@ import (
 	"example.com/tandem/internal/base/wire"
 )
 
-// A Ledger may be read freely, and is changed only by Apply.
+// A Ledger may be read freely, and is changed only by Apply and Assemble.
 type Ledger struct {
 	Apps     map[wire.AppID]*App
 	Jobs     map[wire.JobID]*Job // running, or ended with results still to collect
 	Trackers map[string]wire.Tracker
 	History  History
 	Serial   uint64 // jobs ever submitted
+
+	// Partial is the pieces so far of a batch, which a snapshot must keep. See Assemble.
+	Partial []byte `json:",omitempty"`
 }
 
 // An App is an application, and the map output that it keeps.
@@ -36,7 +39,8 @@ type App struct {
 
 // A Job is a submission, and what has come of it.
 type Job struct {
-	wire.Job  // without its stages, once it has ended
+	wire.Job              // without its stages, once it has ended
+	Blob      wire.Digest `json:",omitempty"` // has its stages' specs and tasks, if they are [Offloaded]
 	Serial    uint64
 	Submitted time.Time
 	State     wire.JobState
@@ -124,6 +128,7 @@ func (l *Ledger) Clone() *Ledger {
 		Trackers: maps.Clone(l.Trackers),
 		History:  l.History.clone(),
 		Serial:   l.Serial,
+		Partial:  slices.Clip(l.Partial),
 	}
 }
 

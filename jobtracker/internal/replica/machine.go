@@ -29,7 +29,7 @@ type machine struct {
 	started time.Time
 	full    chan struct{}
 	failed  chan error
-	own     atomic.Pointer[ownRecord]
+	own     atomic.Pointer[ownBatch]
 	saved   atomic.Int64 // bytes in the last snapshot
 
 	mu             sync.Mutex
@@ -38,8 +38,8 @@ type machine struct {
 	err            error // once set, nothing more is applied
 }
 
-// An ownRecord is one that this member is appending, and so needn't decode.
-type ownRecord struct {
+// An ownBatch is one that this member is appending, and so needn't decode.
+type ownBatch struct {
 	data  []byte
 	batch ledger.Batch
 }
@@ -54,8 +54,10 @@ func newMachine(applied func(ledger.Entry)) *machine {
 func (m *machine) Apply(record *raft.Log) any {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.bytes, m.records = m.bytes+len(record.Data), m.records+1
 	batch, err := m.decode(record.Data)
-	if m.fail(err); m.err != nil {
+	m.fail(err)
+	if m.err != nil || batch == nil {
 		return m.err
 	}
 	// A member can lose the lead and win it again before its scheduler notices.
@@ -69,7 +71,6 @@ func (m *machine) Apply(record *raft.Log) any {
 			m.applied(entry)
 		}
 	}
-	m.bytes, m.records = m.bytes+len(record.Data), m.records+1
 	if (m.bytes > snapshotBytes || m.records > snapshotRecords) && int64(m.bytes) > m.saved.Load() {
 		m.bytes, m.records = 0, 0
 		select {
@@ -80,11 +81,17 @@ func (m *machine) Apply(record *raft.Log) any {
 	return nil
 }
 
-func (m *machine) decode(data []byte) (ledger.Batch, error) {
-	if own := m.own.Load(); own != nil && bytes.Equal(own.data, data) {
-		return own.batch, nil
+// decode returns the batch that a record completes, or nil.
+func (m *machine) decode(record []byte) (*ledger.Batch, error) {
+	encoded, err := m.ledger.Assemble(record)
+	if encoded == nil {
+		return nil, err
 	}
-	return ledger.DecodeBatch(data)
+	if own := m.own.Load(); own != nil && bytes.Equal(own.data, encoded) {
+		return &own.batch, nil
+	}
+	batch, err := ledger.DecodeBatch(encoded)
+	return &batch, err
 }
 
 func (m *machine) Snapshot() (raft.FSMSnapshot, error) {
@@ -144,7 +151,8 @@ type snapshot struct {
 
 func (s snapshot) Persist(sink raft.SnapshotSink) error {
 	saved, err := s.Save()
-	if s.size.Store(int64(len(saved))); err == nil {
+	s.size.Store(int64(len(saved)))
+	if err == nil {
 		_, err = sink.Write(saved)
 	}
 	if err != nil {

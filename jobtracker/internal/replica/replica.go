@@ -183,25 +183,32 @@ func (r *Replica) TakeOver() (uint64, *ledger.Ledger, error) {
 // Append returns when entries are in the log of a majority, and applied here.
 // After an error they may or may not be, and the term's scheduler must stop.
 func (r *Replica) Append(term uint64, entries []ledger.Entry) error {
-	record, err := ledger.EncodeBatch(term, entries)
+	encoded, err := ledger.EncodeBatch(term, entries)
 	if err != nil {
 		return err
 	}
-	r.machine.own.Store(&ownRecord{record, ledger.Batch{Term: term, Entries: entries}})
+	r.machine.own.Store(&ownBatch{encoded, ledger.Batch{Term: term, Entries: entries}})
 	defer r.machine.own.Store(nil)
-	future := r.raft.Apply(record, 0)
-	if err := future.Error(); err != nil {
-		return err
+	var futures []raft.ApplyFuture
+	for _, record := range ledger.Split(encoded) {
+		futures = append(futures, r.raft.Apply(record, 0))
 	}
-	err, _ = future.Response().(error)
-	return err
+	for _, future := range futures {
+		if err := future.Error(); err != nil {
+			return err
+		}
+		if err, failed := future.Response().(error); failed {
+			return err
+		}
+	}
+	return nil
 }
 
-// HasApp reports whether this member's ledger has an application.
-func (r *Replica) HasApp(id wire.AppID) bool {
+// View lets read see this member's ledger, which doesn't change meanwhile.
+func (r *Replica) View(read func(*ledger.Ledger)) {
 	r.machine.mu.Lock()
 	defer r.machine.mu.Unlock()
-	return r.machine.ledger.Apps[id] != nil
+	read(r.machine.ledger)
 }
 
 // Resign hands the lead to another member, if there is one that will take it.

@@ -58,6 +58,11 @@ func (m *member) stop(t *testing.T) {
 	}
 }
 
+func (m *member) hasApp(id wire.AppID) (has bool) {
+	m.View(func(l *ledger.Ledger) { has = l.Apps[id] != nil })
+	return has
+}
+
 // elected returns the member that takes over, with its term and ledger.
 func elected(t *testing.T, members ...*member) (leader *member, term uint64, state *ledger.Ledger) {
 	testenv.Eventually(t, "one leads", func() bool {
@@ -107,7 +112,7 @@ func TestEntriesOfAnEarlierTermAreRefused(t *testing.T) {
 	m := newMember(t, "a")
 	m.start(t, m)
 	_, term, _ := elected(t, m)
-	if err := m.Append(term-1, open("stale")); !errors.Is(err, errStaleTerm) || m.HasApp("stale") {
+	if err := m.Append(term-1, open("stale")); !errors.Is(err, errStaleTerm) || m.hasApp("stale") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -132,7 +137,7 @@ func TestASnapshotTrimsTheLogAndBringsUpANewMember(t *testing.T) {
 	}
 	b.start(t, a)
 	must(t, a.Add(b.options.Self))
-	testenv.Eventually(t, "the new member has the first application", func() bool { return b.HasApp("app0") })
+	testenv.Eventually(t, "the new member has the first application", func() bool { return b.hasApp("app0") })
 
 	a.stop(t)
 	must(t, os.RemoveAll(filepath.Join(a.options.Dir, "snapshots")))
@@ -162,7 +167,7 @@ func TestANewerLogStopsTheMember(t *testing.T) {
 	m := newMember(t, "a")
 	m.start(t, m)
 	elected(t, m)
-	must(t, m.raft.Apply([]byte(`{"Version":2,"Entries":"in a new form"}`), 0).Error())
+	must(t, m.raft.Apply([]byte(`{"Version":3,"Entries":"in a new form"}`), 0).Error())
 	if err := <-m.Failed(); !errors.Is(err, ledger.ErrNewer) {
 		t.Errorf("got %v", err)
 	}

@@ -71,14 +71,15 @@ func (s *Scheduler) Close(id wire.AppID) error {
 	return nil
 }
 
-// Release gives up what r names, as soon as no running job uses it. If that isn't
-// now, its blobs stay until the application ends: the driver may send equal ones meanwhile.
+// Release gives up what r names, as soon as no running job uses it. A blob that is in use
+// now stays until the application ends: the driver may send an equal one meanwhile.
 func (s *Scheduler) Release(r wire.Release) error {
 	a, err := s.openApp(r.App)
 	if err != nil {
 		return err
 	}
 	if a.uses(r) {
+		a.releases = append(a.releases, a.unwanted(wire.Release{App: r.App, Blobs: r.Blobs}))
 		r.Blobs = nil
 	}
 	a.releases = append(a.releases, r)

@@ -59,7 +59,7 @@ func placeTasks(b *testing.B, near string, tasks, trackers int) time.Duration {
 	}
 
 	start := time.Now()
-	must(s.Submit(wire.Job{ID: "job", App: "app", MaxAttempts: 1, Backups: true, Timeout: time.Hour, Stages: []wire.Stage{stage}}))
+	must(s.Submit(wire.Job{ID: "job", App: "app", MaxAttempts: 1, Backups: true, Timeout: time.Hour, Stages: []wire.Stage{stage}}, ""))
 	var running []wire.Output
 	for ticked := start; s.Running("job"); {
 		decided := s.Decide()

@@ -143,12 +143,17 @@ func (s *simulation) drive() {
 	if !s.calm && len(s.jobs)-len(s.ends) < 3 {
 		s.jobs = append(s.jobs, s.newJob())
 	}
+	for _, job := range s.jobs {
+		if s.Unloaded()[job.ID] != "" {
+			s.Load(job.ID, job.Stages)
+		}
+	}
 	if s.Open(wire.App{ID: "app"}) != nil {
 		return // its lease has lapsed, and it will open again once it has retired
 	}
-	for _, job := range s.jobs {
+	for i, job := range s.jobs {
 		if s.ends[job.ID] == "" {
-			s.must(s.Submit(job))
+			s.must(s.Submit(job, []wire.Digest{"", "blob"}[i%2]))
 		}
 	}
 }

@@ -18,6 +18,7 @@ type job struct {
 	attempts attempts // the killed ones too, until they stop
 	results  int64    // bytes
 	turn     uint64   // taken when it is submitted, and whenever it gives up a slot
+	unloaded bool     // its stages lack their specs and tasks, until Load
 
 	failed   time.Duration           // when
 	losses   map[taskID]int          // of map output that its tasks couldn't read
@@ -53,27 +54,35 @@ type task struct {
 	setbacks int      // attempts that ended through no fault of the task's
 }
 
-// Submit accepts a job, unless its id is known.
-func (s *Scheduler) Submit(spec wire.Job) error {
+// Submit accepts a job, unless its id is known. If blob isn't empty, the caller has stored
+// the job's stages in it, and they are left out of the log.
+func (s *Scheduler) Submit(spec wire.Job, blob wire.Digest) error {
+	if isNew, err := s.Admits(&spec); !isNew {
+		return err
+	}
+	s.record(ledger.Submission(spec, blob, s.wall))
+	s.addJob(s.ledger.Jobs[spec.ID])
+	s.Load(spec.ID, spec.Stages)
+	return nil
+}
+
+// Admits reports whether Submit would make a new job. If it would refuse one, it says why.
+func (s *Scheduler) Admits(spec *wire.Job) (bool, error) {
 	if s.ledger.Jobs[spec.ID] != nil || s.ledger.History.Find(spec.ID) != nil {
-		return nil
+		return false, nil
 	}
 	a, err := s.openApp(spec.App)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if len(s.jobs) >= maxRunningJobs {
-		return wire.Refuse(http.StatusTooManyRequests, "the cluster is already running %d jobs, which is its limit", maxRunningJobs)
+		return false, wire.Refuse(http.StatusTooManyRequests, "the cluster is already running %d jobs, which is its limit", maxRunningJobs)
 	}
-	if err := check(&spec, a.Kept); err != nil {
-		return wire.Refuse(http.StatusBadRequest, "job %q: %v", spec.ID, err)
+	if err := check(spec, a.Kept); err != nil {
+		return false, wire.Refuse(http.StatusBadRequest, "job %q: %v", spec.ID, err)
 	}
-	if err := s.checkPlatform(a.App.App); err != nil {
-		return err
-	}
-	s.record(ledger.Entry{Submit: &spec, At: s.wall})
-	s.addJob(s.ledger.Jobs[spec.ID])
-	return nil
+	err = s.checkPlatform(a.App.App)
+	return err == nil, err
 }
 
 // Kill stops a job, unless it has already ended or failed.
@@ -87,9 +96,9 @@ func (s *Scheduler) Kill(id wire.JobID) error {
 }
 
 func (s *Scheduler) addJob(known *ledger.Job) {
-	j := &job{Job: known, app: s.appByID[known.App], byID: map[wire.StageID]*stage{}, attempts: attempts{}, turn: s.nextTurn()}
+	j := &job{Job: known, app: s.appByID[known.App], byID: map[wire.StageID]*stage{}, attempts: attempts{}, turn: s.nextTurn(), unloaded: known.Blob != ""}
 	for spec := range known.AllStages() {
-		st := &stage{Stage: spec, job: j, output: s.ledger.Output(known, spec.ID), tasks: make([]task, len(spec.Tasks))}
+		st := &stage{Stage: spec, job: j, output: s.ledger.Output(known, spec.ID), tasks: make([]task, known.TaskCount(spec.ID))}
 		j.byID[st.ID] = st
 		if spec == known.Cleanup {
 			j.cleanup = st
@@ -166,7 +175,11 @@ func (s *Scheduler) endUncleaned(j *job, why string) {
 
 func (s *Scheduler) end(j *job) {
 	s.killAll(j, "its job ended")
-	s.record(ledger.Entry{End: j.ID, At: s.wall})
+	entry := ledger.Entry{End: j.ID, At: s.wall}
+	if j.Blob != "" {
+		entry.Offloaded = &ledger.Offloaded{Blob: j.Blob}
+	}
+	s.record(entry)
 	delete(s.jobs, j.ID)
 	s.ended[j.ID] = &endedJob{Job: j.Job, at: s.now}
 	s.decided.Ended = append(s.decided.Ended, j.ID)

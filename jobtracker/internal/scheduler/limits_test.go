@@ -16,7 +16,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 	submit := func(i, stages int) error {
 		job := wire.Job{ID: wire.JobID(fmt.Sprint("job", i)), App: "app0", MaxAttempts: 1, Stages: make([]wire.Stage, stages)}
 		job.Stages[0] = wire.Stage{ID: wire.StageID(i + 1), Tasks: make([]wire.Task, 1)}
-		return s.Submit(job)
+		return s.Submit(job, "")
 	}
 	refuses := func(want string, allowed int, try func(int) error) {
 		t.Helper()

@@ -53,9 +53,13 @@ func (s *Scheduler) planJob(j *job) []*stage {
 		return s.planCleanup(j)
 	}
 	if j.succeeded() {
-		if s.killAll(j, "its job ended"); s.settled(j) {
+		s.killAll(j, "its job ended")
+		if s.settled(j) {
 			s.end(j)
 		}
+		return nil
+	}
+	if j.unloaded {
 		return nil
 	}
 	var ready []*stage

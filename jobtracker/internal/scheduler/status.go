@@ -122,6 +122,8 @@ func (s *Scheduler) waitingFor(j *job) string {
 	switch {
 	case len(j.attempts) > 0:
 		return ""
+	case j.unloaded && j.Failure == nil:
+		return "waiting for the new leader to read the job's tasks from a job tracker that has them"
 	case s.Recovering():
 		return "waiting for the task trackers to find the new leader"
 	case !s.anyTracker(func(*tracker) bool { return true }):

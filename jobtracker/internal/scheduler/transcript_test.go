@@ -26,7 +26,7 @@ func TestTranscripts(t *testing.T) {
 	}
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
-			tr := &transcript{world: newWorld(t), attempts: map[string]wire.AttemptID{}}
+			tr := &transcript{world: newWorld(t), attempts: map[string]wire.AttemptID{}, stages: map[wire.JobID][]wire.Stage{}}
 			tr.watch = tr.print
 			want, err := os.ReadFile(file)
 			tr.must(err)
@@ -57,6 +57,7 @@ type transcript struct {
 	out      strings.Builder
 	began    time.Time // the current command
 	attempts map[string]wire.AttemptID
+	stages   map[wire.JobID][]wire.Stage // as their blobs have them
 }
 
 // options are words of the form KEY=VALUE, or KEY.
@@ -114,7 +115,11 @@ func (tr *transcript) run(command string, args []string) error {
 		if err := tr.Open(wire.App{ID: app, Platform: o["platform"]}); err != nil {
 			return err
 		}
-		return tr.Submit(parseJob(app, args))
+		job := parseJob(app, args)
+		tr.stages[job.ID] = job.Stages
+		return tr.Submit(job, wire.Digest(o["offloaded"]))
+	case "load":
+		tr.Load(wire.JobID(first), tr.stages[wire.JobID(first)])
 	case "kill":
 		return tr.Kill(wire.JobID(first))
 	case "close":
