@@ -22,12 +22,19 @@ import (
 
 // An Input is files and the way to read their records.
 type Input[T any] struct {
+	fileSet
+	read source[T]
+}
+
+// A fileSet is the part of an Input that doesn't depend on the records' type.
+type fileSet struct {
 	paths    []string
 	format   string
-	read     source[T]
 	check    func(*reader, filesys.File) error // finds a wrong file without reading far; may be nil
 	table    *table.Table                      // nil unless the files are tables
 	encoding encoding.Encoding                 // nil for UTF-8
+	whole    bool                              // each file is read by one task
+	custom   bool                              // a user's function reads the bytes
 	err      error
 }
 
@@ -87,8 +94,8 @@ func Plan[T any](fs *filesys.FS, in Input[T], options filesys.SplitOptions) ([]S
 	if err != nil {
 		return nil, err
 	}
-	if in.encoding != nil {
-		options.Whole = func(filesys.File) bool { return true } // offsets in decoded text aren't the file's
+	if in.whole || in.encoding != nil { // Offsets in decoded text aren't the file's.
+		options.Whole = func(filesys.File) bool { return true }
 	}
 	splits, err := fs.Splits(files, options)
 	for i := range splits {

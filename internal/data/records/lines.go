@@ -11,11 +11,11 @@ import (
 
 // Lines reads each line, without its end.
 func Lines(paths []string) Input[string] {
-	return Input[string]{paths: slices.Clone(paths), format: "lines", read: readLines, check: checkText}
+	return Input[string]{fileSet{paths: slices.Clone(paths), format: "lines", check: checkText}, readLines}
 }
 
 func checkText(r *reader, file filesys.File) error {
-	from, err := r.openLines(filesys.Span{File: file, Length: min(file.Size, 1<<10)}, r.aside)
+	from, err := r.openLines(filesys.Span{File: file, Length: min(file.Size, 1<<10)}, r.asContext)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package records
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // A Position is a record's place, counted from 1: a line of text, or a record of
-// a record file. Both are 0 if the file can no longer be read to find out.
+// another kind of file. Both are 0 if the file can no longer be read to find out.
 type Position struct {
 	Path         string
 	Line, Record int64
@@ -38,6 +39,19 @@ type Origin struct {
 	offset int64                            // of text in the file, or of the block in records
 	line   int64                            // of text; 0 until someone asks
 	cut    func(text string) (first string) // finds a record's end, if it may not be its line's
+
+	// A user's reader doesn't know how many records come before its range. countEarlier
+	// finds that out, and is nil once it has or if offset includes them.
+	countEarlier func() (int64, error)
+	earlier      int64
+}
+
+// numberRecords starts a batch of n records that aren't text.
+func (o *Origin) numberRecords(n int) {
+	o.starts = slices.Grow(o.starts[:0], n)[:n]
+	for i := range o.starts {
+		o.starts[i] = int32(i)
+	}
 }
 
 // Path returns the file that the batch is from.
@@ -77,15 +91,27 @@ func (o *Origin) textAt(start int) string {
 
 func (o *Origin) positionAt(start int) Position {
 	if o.text == "" {
-		return Position{Path: o.file.Path, Record: o.offset + int64(start) + 1}
+		return o.recordPosition(start)
 	}
 	if o.line == 0 {
-		var err error
-		if o.line, err = o.lineNumber(); err != nil {
+		line, err := o.lineNumber()
+		if err != nil {
 			return Position{Path: o.file.Path}
 		}
+		o.line = line
 	}
 	return Position{Path: o.file.Path, Line: o.line + int64(table.CountLines(o.text[:start]))}
+}
+
+func (o *Origin) recordPosition(i int) Position {
+	if o.countEarlier != nil {
+		earlier, err := o.countEarlier()
+		if err != nil {
+			return Position{Path: o.file.Path}
+		}
+		o.earlier, o.countEarlier = earlier, nil
+	}
+	return Position{Path: o.file.Path, Record: o.earlier + o.offset + int64(i) + 1}
 }
 
 func (o *Origin) lineNumber() (int64, error) {

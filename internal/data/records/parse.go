@@ -27,13 +27,10 @@ func (skip) Error() string { return "skip this record" }
 // Parse puts a function after an input, as part of reading it. name stands for
 // the function in the input's Format.
 func Parse[A, B any](in Input[A], name string, parse func(A) (B, error)) Input[B] {
+	files := in.fileSet
+	files.format, files.err = in.format+", "+name+" as "+describe[B](), in.Err()
 	return Input[B]{
-		paths:    in.paths,
-		format:   in.format + ", " + name + " as " + describe[B](),
-		check:    in.check,
-		table:    in.table,
-		encoding: in.encoding,
-		err:      in.Err(),
+		fileSet: files,
 		read: func(r *reader, span filesys.Span, yield func([]B) error) error {
 			p := parser[A, B]{parse: parse}
 			return in.read(r, span, func(batch []A) error {

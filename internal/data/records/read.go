@@ -96,12 +96,13 @@ func (r *reader) counted(from io.Reader) io.Reader {
 	return r.meter.Reader(from, meter.Read, meter.InputBytes)
 }
 
-// contextBytes counts what is read to find one's bearings in a file: its header
-// or index, and the text just before a split. Other tasks read the same bytes as
+// contextBytes counts what is read only to find a file's layout: its header or
+// index, and the text just before a split. Other tasks read the same bytes as
 // their input, so they aren't in meter.InputBytes.
 const contextBytes = "CONTEXT_BYTES_READ"
 
-func (r *reader) aside(from io.Reader) io.Reader {
+// asContext meters bytes as contextBytes.
+func (r *reader) asContext(from io.Reader) io.Reader {
 	return r.meter.Reader(from, meter.Read, contextBytes)
 }
 

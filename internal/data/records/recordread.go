@@ -20,13 +20,13 @@ import (
 // Records reads record files that were written with the same schema.
 func Records[T any](paths []string) Input[T] {
 	c, err := codec.For[T]()
+	check := func(r *reader, file filesys.File) error {
+		_, err := r.readIndex(file, c.Schema())
+		return err
+	}
 	return Input[T]{
-		paths: slices.Clone(paths), format: "records of " + describe[T](), err: err,
-		check: func(r *reader, file filesys.File) error {
-			_, err := r.readIndex(file, c.Schema())
-			return err
-		},
-		read: func(r *reader, span filesys.Span, yield func([]T) error) error { return readRecords(r, c, span, yield) },
+		fileSet: fileSet{paths: slices.Clone(paths), format: "records of " + describe[T](), check: check, err: err},
+		read:    func(r *reader, span filesys.Span, yield func([]T) error) error { return readRecords(r, c, span, yield) },
 	}
 }
 
@@ -58,7 +58,6 @@ func readRecords[T any](r *reader, c *codec.Codec[T], span filesys.Span, yield f
 		}
 	}
 	var batch []T
-	var counting []int32 // 0, 1, 2...
 	for frames.offset < end || end == span.File.Size {
 		if r.ctx.Err() != nil {
 			return context.Cause(r.ctx)
@@ -74,10 +73,7 @@ func readRecords[T any](r *reader, c *codec.Codec[T], span filesys.Span, yield f
 		if batch, err = decodeBlock(c, content, batch[:0]); err != nil {
 			return frames.damaged(at, err.Error())
 		}
-		for len(counting) < len(batch) {
-			counting = append(counting, int32(len(counting)))
-		}
-		r.starts = append(r.starts[:0], counting[:len(batch)]...)
+		r.numberRecords(len(batch))
 		if err := yield(batch); err != nil {
 			return err
 		}
@@ -101,7 +97,7 @@ func decodeBlock[T any](c *codec.Codec[T], block []byte, into []T) (_ []T, err e
 // readIndex checks a file's schema and end, and returns its index.
 func (r *reader) readIndex(file filesys.File, schema string) (index []byte, err error) {
 	with := func(offset int64, read func(*frameReader) error) error {
-		frames, err := r.openFrames(file, offset, r.aside)
+		frames, err := r.openFrames(file, offset, r.asContext)
 		if err != nil {
 			return err
 		}

@@ -17,25 +17,34 @@ import (
 // Table reads delimited text into a struct or slice.
 func Table[T any](options table.Options, paths []string) Input[T] {
 	plan, err := table.New(reflect.TypeFor[T](), options)
-	in := Input[T]{paths: slices.Clone(paths), table: plan, err: err}
+	return tableInput(plan, err, describe[T](), options, paths, func(r *reader, span filesys.Span, yield func([]T) error) error {
+		return r.readTable(plan, span, func(batch table.Batch) error { return yield(table.As[T](batch)) })
+	})
+}
+
+// tableInput makes the Input for a plan, or for the error that came in its place.
+func tableInput[T any](plan *table.Table, err error, rowType string, options table.Options, paths []string, read source[T]) Input[T] {
+	in := Input[T]{fileSet{paths: slices.Clone(paths), err: err}, read}
 	if err != nil {
 		return in
 	}
-	in.format = fmt.Sprintf("table of %s %v", describe[T](), plan)
-	in.read = func(r *reader, span filesys.Span, yield func([]T) error) error {
-		t := tableReader[T]{reader: r, borrow: !plan.KeepsText(), yield: yield}
-		return t.read(plan, span)
-	}
+	in.table, in.format = plan, fmt.Sprintf("table of %s %v", rowType, plan)
 	return in.Encoding(options.Encoding)
 }
 
-// A tableReader reads the rows whose first line is in one span.
-type tableReader[T any] struct {
+// readTable reads the rows whose first line is in a span, whatever their type.
+func (r *reader) readTable(plan *table.Table, span filesys.Span, yield func(table.Batch) error) error {
+	t := tableReader{reader: r, borrow: !plan.KeepsText(), yield: yield}
+	return t.read(plan, span)
+}
+
+// A tableReader holds what readTable needs from one chunk of text to the next.
+type tableReader struct {
 	*reader
-	parser *table.Parser[T]
-	borrow bool // rows keep nothing of the text, so it needn't be copied
-	rows   []T
-	yield  func([]T) error
+	parser    *table.Parser
+	borrow    bool // rows keep nothing of the text, so it needn't be copied
+	batchSize int
+	yield     func(table.Batch) error
 
 	first  int64 // the offset of the file's first row
 	inside bool  // the next line continues a row that began before the span
@@ -46,7 +55,7 @@ type tableReader[T any] struct {
 // totalsSkipped counts the rows that were left out because they add up others.
 const totalsSkipped = "TOTALS_ROWS_SKIPPED"
 
-func (t *tableReader[T]) read(plan *table.Table, span filesys.Span) error {
+func (t *tableReader) read(plan *table.Table, span filesys.Span) error {
 	from, err := t.openLines(span, t.counted)
 	if err != nil {
 		return err
@@ -62,7 +71,7 @@ func (t *tableReader[T]) read(plan *table.Table, span filesys.Span) error {
 	if top.layout == nil {
 		return err
 	}
-	t.parser, t.first, t.cut = table.NewParser[T](top.layout, t.feedAudit), top.offset+int64(top.layout.Start), top.layout.FirstRow
+	t.parser, t.first, t.cut = table.NewParser(top.layout, t.feedAudit), top.offset+int64(top.layout.Start), top.layout.FirstRow
 	if t.inside, err = t.startsQuoted(top.layout.Dialect, span, t.first); err != nil {
 		return err
 	}
@@ -87,7 +96,7 @@ func (t *tableReader[T]) read(plan *table.Table, span filesys.Span) error {
 }
 
 // take parses some lines. It leaves in t.text a row whose quoted cell is still open.
-func (t *tableReader[T]) take(text string, offset int64) error {
+func (t *tableReader) take(text string, offset int64) error {
 	skip := int(min(max(t.first-offset, 0), int64(len(text))))
 	for t.inside && skip < len(text) {
 		line := firstLine(text[skip:])
@@ -100,11 +109,10 @@ func (t *tableReader[T]) take(text string, offset int64) error {
 		t.offset = offset + int64(skip)
 	}
 	t.text += terminated(text)
-	if n := min(batchSize, len(t.text)/2+1); len(t.rows) < n {
-		t.rows, t.starts = make([]T, n), slices.Grow(t.starts[:0], n)
-	}
+	t.batchSize = max(t.batchSize, min(batchSize, len(t.text)/2+1))
+	t.starts = slices.Grow(t.starts[:0], t.batchSize)
 	for t.parser.Reset(t.text); !t.parser.Done(); {
-		n, bad := t.parser.Parse(t.rows, t.starts[:len(t.rows)])
+		batch, bad := t.parser.Parse(t.starts[:t.batchSize])
 		if t.auditErr != nil {
 			return t.auditErr
 		}
@@ -112,8 +120,8 @@ func (t *tableReader[T]) take(text string, offset int64) error {
 		if t.parser.Totals > 0 {
 			t.meter.Add(totalsSkipped, t.parser.Totals)
 		}
-		t.starts, t.parser.Lines, t.parser.Totals = t.starts[:n], 0, 0
-		if err := t.yield(t.rows[:n]); err != nil {
+		t.starts, t.parser.Lines, t.parser.Totals = t.starts[:batch.Len], 0, 0
+		if err := t.yield(batch); err != nil {
 			return err
 		}
 		switch {
@@ -141,7 +149,7 @@ func (t *tableReader[T]) take(text string, offset int64) error {
 const maxUnlabelled = 16 << 20
 
 // feedAudit reads the file from its start, so that every split of it comes to the same verdict.
-func (t *tableReader[T]) feedAudit(kind table.Aggregate, audit *table.Audit) {
+func (t *tableReader) feedAudit(kind table.Aggregate, audit *table.Audit) {
 	if t.auditErr != nil || kind == table.Unlabelled && t.file.Size > maxUnlabelled {
 		return
 	}
@@ -154,7 +162,7 @@ func (t *tableReader[T]) feedAudit(kind table.Aggregate, audit *table.Audit) {
 }
 
 // finishRow reads past the span's end, if its last row does.
-func (t *tableReader[T]) finishRow(span filesys.Span) error {
+func (t *tableReader) finishRow(span filesys.Span) error {
 	if t.text == "" {
 		return nil
 	}
@@ -182,7 +190,7 @@ func (t *tableReader[T]) finishRow(span filesys.Span) error {
 }
 
 // lost reports a row that can't be skipped as a bad record.
-func (t *tableReader[T]) lost(start int, err error) error {
+func (t *tableReader) lost(start int, err error) error {
 	return task.Permanent(fmt.Errorf("%v: %w", t.positionAt(start), err))
 }
 

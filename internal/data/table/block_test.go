@@ -49,12 +49,12 @@ func sameByBlocks[T any](t *testing.T, options Options, first, text string) {
 		if p.byBlocks != vectorised {
 			t.Fatal("this layout isn't read by blocks")
 		}
-		rows, starts := make([]T, 150), make([]int32, 150)
+		starts := make([]int32, 150)
 		for p.Reset(first + text); !p.Done(); {
 			p.byBlocks = byBlocks && vectorised // even where it has given them up
-			n, bad := p.Parse(rows, starts)
-			for i := range n {
-				results = append(results, starts[i], rows[i])
+			rows, bad := p.Parse(starts)
+			for i, row := range As[T](rows) {
+				results = append(results, starts[i], row)
 			}
 			if bad != nil {
 				results = append(results, bad.Start, bad.Err.Error())

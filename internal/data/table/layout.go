@@ -75,7 +75,7 @@ func (l *Layout) prepare(gap byte) {
 		}
 		switch {
 		case c.hasTotals:
-		case c.kind == kindUnused:
+		case c.kind == kindUnused || c.unread:
 			c.step = stepSkip
 		case c.kind == kindString:
 			c.step = stepString
@@ -108,6 +108,9 @@ func (l *Layout) prepare(gap byte) {
 		}
 	}
 	l.headerIsRow = slices.ContainsFunc(l.header, isNumber) && slices.ContainsFunc(l.header, hasLetter)
+	if len(l.header) > 0 && slices.ContainsFunc(l.table.fields, func(f field) bool { return f.unread && f.kind != kindString }) {
+		l.headerIsRow = true // The cell that would have failed to convert is skipped.
+	}
 	if l.headerIsRow {
 		for _, b := range []byte{(l.header[0] + " ")[0], '"', "\ufeff"[0]} {
 			l.oddStart.addByte(b)

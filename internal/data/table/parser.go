@@ -18,7 +18,7 @@ type RowError struct {
 }
 
 // A Parser turns one file's text into rows of the type that its Table was made for.
-type Parser[T any] struct {
+type Parser struct {
 	scanner
 	// Lines counts the lines that have been consumed.
 	Lines int64
@@ -27,6 +27,9 @@ type Parser[T any] struct {
 
 	feed   func(Aggregate, *Audit)
 	audits [meanOfRows + 1]*Audit
+
+	rows  reflect.Value // a slice that each Batch reuses
+	batch Batch
 
 	end   int // of the text's last row that isn't empty
 	cells []string
@@ -38,12 +41,12 @@ type Parser[T any] struct {
 
 // NewParser returns a parser for a file of the given layout. It calls feed if a row
 // may be totals, to have an Audit fed with the file.
-func NewParser[T any](layout *Layout, feed func(Aggregate, *Audit)) *Parser[T] {
-	return &Parser[T]{scanner: scanner{Layout: layout}, feed: feed}
+func NewParser(layout *Layout, feed func(Aggregate, *Audit)) *Parser {
+	return &Parser{scanner: scanner{Layout: layout}, feed: feed}
 }
 
 // Reset gives the parser whole lines to read, the last with its line break.
-func (p *Parser[T]) Reset(text string) {
+func (p *Parser) Reset(text string) {
 	p.text, p.at, p.limit = text, 0, 0
 	p.end = len(strings.TrimRight(text, "\r\n\t \x1a"+string(p.separator)))
 	if p.end > 2*overread && (!p.table.KeepsText() || utf8.ValidString(text)) {
@@ -52,46 +55,60 @@ func (p *Parser[T]) Reset(text string) {
 }
 
 // Done reports whether the text is used up.
-func (p *Parser[T]) Done() bool { return p.at == len(p.text) }
+func (p *Parser) Done() bool { return p.at == len(p.text) }
 
-// Parse fills rows, and starts with their places in the text, until they are full,
+// Parse reads rows, and fills starts with their places in the text, until starts is full,
 // the text is used up or a row is bad. The next call goes on after that row.
-func (p *Parser[T]) Parse(rows []T, starts []int32) (n int, bad *RowError) {
-	clear(rows)
-	for {
-		if n += p.scanRows(rows[n:], starts[n:len(rows)]); n == len(rows) || p.Done() {
-			return n, nil
+func (p *Parser) Parse(starts []int32) (_ Batch, bad *RowError) {
+	if p.rows.IsValid() && p.rows.Len() > len(starts) {
+		p.rows.Clear()
+	} else {
+		// The extra row keeps a pointer past the last one inside the allocation.
+		p.rows = reflect.MakeSlice(reflect.SliceOf(p.table.row), len(starts)+1, len(starts)+1)
+	}
+	p.batch = Batch{first: p.rows.UnsafePointer(), size: p.table.row.Size()}
+	for bad == nil {
+		p.batch.Len += p.scanRows(starts[p.batch.Len:])
+		n := p.batch.Len
+		if n == len(starts) || p.Done() {
+			break
 		}
 		starts[n] = int32(p.at)
-		clear(rows[n : n+1])
-		kept, bad := p.parseRow(&rows[n])
-		if bad != nil {
-			return n, bad
-		}
+		p.clearRows(n, n+1)
+		var kept bool
+		kept, bad = p.parseRow(p.batch.at(n))
 		if kept {
-			n++
+			p.batch.Len++
 		} else {
-			clear(rows[n : n+1])
+			p.clearRows(n, n+1)
 		}
+	}
+	return p.batch, bad
+}
+
+func (p *Parser) clearRows(from, to int) {
+	for i := from; i < to; i++ {
+		p.rows.Index(i).SetZero()
 	}
 }
 
-func (p *Parser[T]) scanRows(rows []T, starts []int32) (n int) {
-	if len(rows) == 0 || p.at >= p.limit || p.anyLength() {
+func (p *Parser) scanRows(starts []int32) (n int) {
+	if len(starts) == 0 || p.at >= p.limit || p.anyLength() {
 		return 0
 	}
+	first := p.batch.Len
 	if p.table.slice == nil {
-		n = p.scanBlocks(unsafe.Pointer(&rows[0]), unsafe.Sizeof(rows[0]), starts, func(from, to int) { clear(rows[from:to]) })
+		n = p.scanBlocks(p.batch.at(first), p.batch.size, starts, func(from, to int) { p.clearRows(first+from, first+to) })
 	} else {
 		p.reserve(len(p.picked))
 		starts = starts[:min(len(starts), p.room/len(p.picked))]
 		// Every element is stored anew, so none needs wiping.
 		n = p.scanBlocks(p.spare, uintptr(len(p.picked))*p.elementSize, starts, func(int, int) {})
 		for i := range n {
-			p.cut(&rows[i], len(p.picked))
+			p.cut(p.batch.at(first+i), len(p.picked))
 		}
 		if n < len(starts) && p.at < p.limit {
-			p.cut(new(T), len(p.picked)) // scan may have left part of a row there
+			p.cut(p.batch.at(first+n), len(p.picked)) // scan may have left part of a row there
 		}
 	}
 	p.Lines += int64(n)
@@ -99,7 +116,7 @@ func (p *Parser[T]) scanRows(rows []T, starts []int32) (n int) {
 }
 
 // reserve makes room for a row of n elements.
-func (p *Parser[T]) reserve(n int) {
+func (p *Parser) reserve(n int) {
 	if p.room < n {
 		p.room = max(n, min(64<<10/int(p.elementSize), len(p.text)))
 		// The extra element keeps spare inside the allocation when it is used up.
@@ -108,15 +125,15 @@ func (p *Parser[T]) reserve(n int) {
 }
 
 // cut makes row a slice of the next n spare elements.
-func (p *Parser[T]) cut(row *T, n int) {
+func (p *Parser) cut(row unsafe.Pointer, n int) {
 	// A slice's header is the same whatever its element.
-	*(*[]byte)(unsafe.Pointer(row)) = unsafe.Slice((*byte)(p.spare), n)
+	*(*[]byte)(row) = unsafe.Slice((*byte)(p.spare), n)
 	p.spare, p.room = unsafe.Add(p.spare, uintptr(n)*p.elementSize), p.room-n
 }
 
 // parseRow reads one row of any form. It doesn't keep a comment, an empty row, a
 // repeat of the header or a row of totals.
-func (p *Parser[T]) parseRow(row *T) (kept bool, bad *RowError) {
+func (p *Parser) parseRow(row unsafe.Pointer) (kept bool, bad *RowError) {
 	start := p.at
 	text, bad := p.splitRow()
 	if bad != nil {
@@ -146,7 +163,7 @@ func (p *Parser[T]) parseRow(row *T) (kept bool, bad *RowError) {
 }
 
 // splitRow cuts the next row into p.cells, and returns its text.
-func (p *Parser[T]) splitRow() (text string, _ *RowError) {
+func (p *Parser) splitRow() (text string, _ *RowError) {
 	start := p.at
 	var err error
 	p.cells, p.at, err = p.split(p.cells[:0], p.text, start)
@@ -188,14 +205,14 @@ func CountLines(text string) int {
 	return n
 }
 
-func (p *Parser[T]) setRow(row *T) error {
+func (p *Parser) setRow(row unsafe.Pointer) error {
 	if p.anyLength() {
 		return p.setRagged(row)
 	}
 	if !p.isWhole(p.cells) {
 		return p.widthError(len(p.cells))
 	}
-	to := unsafe.Pointer(row)
+	to := row
 	if p.table.slice != nil {
 		p.reserve(len(p.picked))
 		to = p.spare
@@ -209,7 +226,7 @@ func (p *Parser[T]) setRow(row *T) error {
 	return nil
 }
 
-func (p *Parser[T]) setRagged(row *T) error {
+func (p *Parser) setRagged(row unsafe.Pointer) error {
 	cells := p.cells[:filled(p.cells)]
 	p.reserve(max(1, len(cells)))
 	to := p.spare

@@ -20,7 +20,7 @@ type farm struct {
 	Hectares Optional[float64]
 }
 
-func newParser[T any](tb testing.TB, options Options, text string) (*Parser[T], string) {
+func newParser[T any](tb testing.TB, options Options, text string) (*Parser, string) {
 	tb.Helper()
 	table, err := New(reflect.TypeFor[T](), options)
 	if err != nil {
@@ -30,18 +30,18 @@ func newParser[T any](tb testing.TB, options Options, text string) (*Parser[T], 
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return NewParser[T](layout, func(Aggregate, *Audit) {}), text[layout.Start:]
+	return NewParser(layout, func(Aggregate, *Audit) {}), text[layout.Start:]
 }
 
 // parseAll returns the rows, and a line for each bad one.
-func parseAll[T any](p *Parser[T], text string, scanning bool) (all []T, faults []string) {
-	rows, starts := make([]T, 7), make([]int32, 7)
+func parseAll[T any](p *Parser, text string, scanning bool) (all []T, faults []string) {
+	starts := make([]int32, 7)
 	if p.Reset(text); !scanning {
 		p.limit = 0
 	}
 	for !p.Done() {
-		n, bad := p.Parse(rows, starts)
-		if all = append(all, rows[:n]...); bad != nil {
+		rows, bad := p.Parse(starts)
+		if all = append(all, As[T](rows)...); bad != nil {
 			faults = append(faults, fmt.Sprint(*bad))
 		}
 	}
@@ -61,7 +61,7 @@ func TestFloatsAreExact(t *testing.T) {
 		cells = append(cells, fmt.Sprintf("%.11f", float64(1<<23+random.IntN(1<<23)))[:9]+fmt.Sprintf("%.11f", (float64(random.IntN(1<<29))+0.5)/(1<<29))[2:])
 	}
 	p, text := newParser[struct{ X float64 }](t, Options{Decimal: "."}, strings.Join(cells, "\n")+"\n")
-	rows, faults := parseAll(p, text, true)
+	rows, faults := parseAll[struct{ X float64 }](p, text, true)
 	if len(rows) != len(cells) {
 		t.Fatal(len(rows), "rows;", faults[0])
 	}
@@ -139,9 +139,9 @@ func compareWays[T any](t *testing.T, options Options, text string) {
 	if err != nil {
 		return
 	}
-	fast, slow := NewParser[T](layout, func(Aggregate, *Audit) {}), NewParser[T](layout, func(Aggregate, *Audit) {})
-	got, gotFaults := parseAll(fast, text[layout.Start:], true)
-	want, wantFaults := parseAll(slow, text[layout.Start:], false)
+	fast, slow := NewParser(layout, func(Aggregate, *Audit) {}), NewParser(layout, func(Aggregate, *Audit) {})
+	got, gotFaults := parseAll[T](fast, text[layout.Start:], true)
+	want, wantFaults := parseAll[T](slow, text[layout.Start:], false)
 	if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(gotFaults, wantFaults) || fast.Lines != slow.Lines {
 		t.Fatalf("of %q, scanning %d lines gave\n%+v %q\nbut cell by cell, %d lines gave\n%+v %q", text, fast.Lines, got, gotFaults, slow.Lines, want, wantFaults)
 	}
@@ -180,11 +180,11 @@ func edgeLine(r *rand.Rand) string { return fmt.Sprintf("%d %d\n", r.IntN(500_00
 // drain returns a function that parses all of text and returns the count of rows.
 func drain[T any](tb testing.TB, options Options, text string) func() int {
 	p, text := newParser[T](tb, options, text)
-	rows, starts := make([]T, 1024), make([]int32, 1024)
+	starts := make([]int32, 1024)
 	return func() (total int) {
 		for p.Reset(text); !p.Done(); {
-			n, bad := p.Parse(rows, starts)
-			if total += n; bad != nil {
+			rows, bad := p.Parse(starts)
+			if total += rows.Len; bad != nil {
 				tb.Fatal(bad)
 			}
 		}

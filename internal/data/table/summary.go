@@ -32,7 +32,7 @@ func (c *Conventions) Summary() Summary {
 		s.Decimal = "comma"
 	}
 	for i, column := range l.columns {
-		if column.kind == kindUnused || l.anyLength() {
+		if column.kind == kindUnused || column.unread || l.anyLength() {
 			continue
 		}
 		name := column.own

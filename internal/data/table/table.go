@@ -45,6 +45,7 @@ func (Optional[T]) optional() {}
 
 // A Table is a row type and the options for reading it.
 type Table struct {
+	row        reflect.Type
 	options    Options
 	separators []byte  // to try, in order
 	decimal    byte    // 0 if the file must show it
@@ -63,6 +64,7 @@ type field struct {
 	valid    uintptr // the offset of Optional.Valid, or 0
 	optional bool    // its column may be absent
 	trailing bool    // it is tagged optional, so a row may also end before it
+	unread   bool    // its kind helps to find the layout, but its cells aren't converted
 }
 
 var (
@@ -76,7 +78,25 @@ var (
 
 // New plans the reading of rows of a struct or slice type.
 func New(row reflect.Type, options Options) (*Table, error) {
-	t := &Table{options: options, separators: []byte(separators[strings.ToLower(options.Separator)])}
+	t, err := newTable(row, options)
+	if err != nil {
+		return nil, err
+	}
+	if row.Kind() == reflect.Slice {
+		element, err := newField(row.Elem(), 0)
+		t.slice, t.fields = row, []field{element}
+		return t, err
+	}
+	t.fields, err = structFields(row)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.applyNames()
+}
+
+// newTable checks the options, and returns a Table that has no fields yet.
+func newTable(row reflect.Type, options Options) (*Table, error) {
+	t := &Table{row: row, options: options, separators: []byte(separators[strings.ToLower(options.Separator)])}
 	if len(t.separators) == 0 {
 		return nil, fmt.Errorf("the separator %q isn't one of comma, semicolon, tab, space, | and hive", options.Separator)
 	}
@@ -93,16 +113,7 @@ func New(row reflect.Type, options Options) (*Table, error) {
 	if !slices.Contains([]string{"", "skip", "keep"}, options.Totals) {
 		return nil, fmt.Errorf("what to do with totals is skip or keep, not %q", options.Totals)
 	}
-	if row.Kind() == reflect.Slice {
-		element, err := newField(row.Elem(), 0)
-		t.slice, t.fields = row, []field{element}
-		return t, err
-	}
-	var err error
-	if t.fields, err = structFields(row); err != nil {
-		return nil, err
-	}
-	return t, t.applyNames()
+	return t, nil
 }
 
 // String describes the columns and options, the same way on every run.

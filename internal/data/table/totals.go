@@ -118,7 +118,7 @@ func (c *column) isText() bool { return c.kind == kindString || c.kind == kindUn
 
 // skipsAsTotals reports whether the row in p.cells aggregates others. It is an error
 // if that is in doubt and the row's reader wouldn't see the label.
-func (p *Parser[T]) skipsAsTotals(text string) (skip bool, _ error) {
+func (p *Parser) skipsAsTotals(text string) (skip bool, _ error) {
 	i, kind := p.totalsLabel(p.cells, text)
 	told := p.table.options.Totals == "skip"
 	switch {
@@ -146,7 +146,7 @@ func (p *Parser[T]) skipsAsTotals(text string) (skip bool, _ error) {
 }
 
 // lacksCell reports whether a cell that is read is empty in this row, and not in the first.
-func (p *Parser[T]) lacksCell() bool {
+func (p *Parser) lacksCell() bool {
 	if len(p.sample) == 0 {
 		return false
 	}
@@ -159,7 +159,7 @@ func (p *Parser[T]) lacksCell() bool {
 	return false
 }
 
-func (p *Parser[T]) audit(kind Aggregate) *Audit {
+func (p *Parser) audit(kind Aggregate) *Audit {
 	if p.audits[kind] == nil {
 		p.audits[kind] = p.NewAudit(kind)
 		p.feed(kind, p.audits[kind])

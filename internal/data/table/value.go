@@ -66,7 +66,7 @@ func isMissing(cell string) bool {
 // set stores a cell's value in a zeroed row. An error completes a sentence that
 // starts with the cell.
 func (l *Layout) set(c *column, cell string, row unsafe.Pointer) error {
-	if c.kind == kindUnused {
+	if c.kind == kindUnused || c.unread {
 		return nil
 	}
 	if c.kind.numeric() && c.setSmallWhole(cell, row) {

@@ -21,7 +21,7 @@ type head struct {
 }
 
 func (r *reader) sniffFile(plan *table.Table, conventions *table.Conventions, file filesys.File) (head, error) {
-	from, err := r.openLines(filesys.Whole(file), r.aside)
+	from, err := r.openLines(filesys.Whole(file), r.asContext)
 	if err != nil {
 		return head{}, err
 	}
@@ -130,7 +130,7 @@ func (g *guess) follow(dialect table.Dialect, text string) {
 // eachChunk lends visit the lines of a span that isn't the task's own, while it
 // returns true.
 func (r *reader) eachChunk(span filesys.Span, visit func(text string, offset int64) bool) error {
-	from, err := r.openLines(span, r.aside)
+	from, err := r.openLines(span, r.asContext)
 	if err != nil {
 		return err
 	}
