@@ -46,6 +46,10 @@ func TestOverHDFS(t *testing.T) {
 		}
 	}
 
+	if *yarn {
+		testKilledContainers(t, hadoop, hdfs, same)
+	}
+
 	t.Run("the word-count example", func(t *testing.T) {
 		program := filepath.Join(t.TempDir(), "wordcount")
 		if output, err := exec.Command("go", "build", "-o", program, "example.com/tandem/examples/wordcount").CombinedOutput(); err != nil {

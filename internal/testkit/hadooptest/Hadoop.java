@@ -71,11 +71,14 @@ public final class Hadoop {
     }
   }
 
-  /** Runs YARN until standard input closes, having written its clients' configuration. */
+  /** Runs YARN on three nodes until standard input closes, having written its clients' configuration. */
   private static int yarn(File site) throws Exception {
-    MiniMRYarnCluster cluster = new MiniMRYarnCluster("yarn", 1);
+    MiniMRYarnCluster cluster = new MiniMRYarnCluster("yarn", 3);
     cluster.init(new Configuration());
     cluster.start();
+    if (!cluster.waitForNodeManagersToConnect(60_000)) {
+      throw new IllegalStateException("the node managers haven't all joined");
+    }
     try (OutputStream xml = new FileOutputStream(site)) {
       cluster.getConfig().writeXml(xml);
     }

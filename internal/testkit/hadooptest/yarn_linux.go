@@ -2,9 +2,13 @@ package hadooptest
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -50,8 +54,8 @@ func Isolated(t *testing.T, flags ...string) bool {
 	return false
 }
 
-// InstallOnYARN returns a Hadoop that runs jobs on a YARN mini cluster over hdfs, each
-// task in a container of its own. The test must be Isolated.
+// InstallOnYARN returns a Hadoop that runs jobs on a YARN mini cluster over hdfs. It
+// has three nodes, each with room for two containers. The test must be Isolated.
 func InstallOnYARN(t *testing.T, hdfs *minidfs.Cluster) *Installation {
 	t.Helper()
 	h := Install(t, map[string]string{
@@ -62,7 +66,9 @@ func InstallOnYARN(t *testing.T, hdfs *minidfs.Cluster) *Installation {
 		"mapreduce.reduce.java.opts":                           javaOptions,
 		"yarn.app.mapreduce.am.command-opts":                   javaOptions,
 		"yarn.nodemanager.disk-health-checker.enable":          "false",
-		"yarn.minicluster.yarn.nodemanager.resource.memory-mb": "16384",
+		"yarn.minicluster.yarn.nodemanager.resource.memory-mb": "2048",
+		"yarn.app.mapreduce.am.resource.mb":                    "1024",
+		"mapreduce.job.reduce.slowstart.completedmaps":         "1", // so that no reducer is preempted to make room for a map
 
 		// A job starts at once, though the last one's application master is still leaving.
 		"yarn.scheduler.capacity.maximum-am-resource-percent":     "1",
@@ -82,4 +88,21 @@ func InstallOnYARN(t *testing.T, hdfs *minidfs.Cluster) *Installation {
 	h.must(err)
 	h.configure(site)
 	return h
+}
+
+// KillContainer sends SIGKILL to the processes of one of the mini cluster's containers,
+// given its id. A node manager keeps the id of their process group in a file.
+func (h *Installation) KillContainer(id string) error {
+	var text []byte
+	_ = filepath.WalkDir(h.dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == id+".pid" { // other containers' files come and go meanwhile
+			text, _ = os.ReadFile(path)
+		}
+		return nil
+	})
+	group, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil || group <= 1 {
+		return fmt.Errorf("no node manager has a process id for %s", id)
+	}
+	return syscall.Kill(-group, syscall.SIGKILL)
 }
