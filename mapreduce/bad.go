@@ -53,15 +53,17 @@ func (t *Task) onBad() func(*records.Bad) error {
 
 func (t *Task) skip(bad *records.Bad) error {
 	count := t.attempt.Meter.Counter(BadRecords)
-	if *count++; *count > t.job.badBudget {
+	*count++
+	if *count > t.job.badBudget {
 		return task.Permanent(fmt.Errorf("more than %d records are bad, among them %w", t.job.badBudget, bad))
 	}
 	badOutput.Write(t, BadRecord{bad.Path, bad.Line + bad.Record, bad.Text, bad.Err.Error()})
 	return nil
 }
 
-// skippingBad returns a mapper that is all or nothing, and skips where it is nothing.
-func skippingBad[In, Emit any](t *Task, mapper func(*Task, In, Emit) error, hold holder[Emit], emit Emit) func(*Task, In, Emit) error {
+// skippingBad wraps a mapper. If that fails on a record, what it emitted for the record
+// is dropped, and the record is skipped.
+func skippingBad[In, Emit any](t *Task, mapper func(*Task, In, Emit) error, hold emitBuffer[Emit], emit Emit) func(*Task, In, Emit) error {
 	held, release := hold(t, emit)
 	try := func(t *Task, record In) (err error) {
 		defer func() {
@@ -73,7 +75,8 @@ func skippingBad[In, Emit any](t *Task, mapper func(*Task, In, Emit) error, hold
 	}
 	return func(t *Task, record In, _ Emit) error {
 		err := try(t, record)
-		if release(err == nil); err == nil || t.attempt.Err() != nil {
+		release(err == nil)
+		if err == nil || t.attempt.Err() != nil {
 			return err
 		}
 		text := t.origin.Text(t.record)
@@ -87,9 +90,9 @@ func skippingBad[In, Emit any](t *Task, mapper func(*Task, In, Emit) error, hold
 	}
 }
 
-// A holder returns an emit that holds things back, until release passes them on or
-// drops them.
-type holder[Emit any] func(t *Task, emit Emit) (held Emit, release func(keep bool))
+// An emitBuffer returns an emit that keeps what it is given, until release passes it on
+// or drops it.
+type emitBuffer[Emit any] func(t *Task, emit Emit) (held Emit, release func(keep bool))
 
 func holdRecords[T any](t *Task, emit func(T)) (func(T), func(keep bool)) {
 	var held []T
@@ -100,7 +103,8 @@ func holdRecords[T any](t *Task, emit func(T)) (func(T), func(keep bool)) {
 		if !guard.Enter() {
 			return
 		}
-		if held = append(held, record); clone {
+		held = append(held, record)
+		if clone {
 			last := held[len(held)-1:]
 			copy(last, c.Clone(last))
 		}

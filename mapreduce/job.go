@@ -24,8 +24,8 @@ func (j Job[Out]) With(extras ...Extra) Job[Out] {
 	return j
 }
 
-// A job is a Job without its types. The user's functions are behind its function
-// fields, which only tasks call.
+// A job is a Job without its type parameter. Its function fields call the user's
+// functions, and run only in tasks.
 type job struct {
 	inputs []mapred.Input
 	dir    string // of the output, as the user gave it
@@ -34,7 +34,7 @@ type job struct {
 	runMap func(t *Task, i int, splits []records.Split) error
 	// runReduce is nil if the job is map-only.
 	runReduce func(t *Task) error
-	// sampleKeys is runMap that only shows each encoded key. It is set for a total order.
+	// sampleKeys maps splits, and only passes each encoded key to see. It is set for a total order.
 	sampleKeys func(t *Task, i int, splits []records.Split, see func(key []byte)) error
 
 	reducers  int // 0 leaves the number to the driver
@@ -97,7 +97,8 @@ func nameOf(function any) string {
 	return runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name()
 }
 
-func needed(what string, function any) error {
+// notNil refuses a function that the user has left nil.
+func notNil(what string, function any) error {
 	if reflect.ValueOf(function).IsNil() {
 		return fmt.Errorf("its %s is nil", what)
 	}

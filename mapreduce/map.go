@@ -57,7 +57,7 @@ type source[Emit any] struct {
 func newSource[In, Emit any](from formats.Input[In], mapper any, body func(*Task, iter.Seq[[]In], Emit) error) source[Emit] {
 	in := records.Input[In](from)
 	return source[Emit]{
-		input: mapred.InputOf(in), format: in.String(), mapper: nameOf(mapper), err: errors.Join(in.Err(), needed("mapper", mapper)),
+		input: mapred.InputOf(in), format: in.String(), mapper: nameOf(mapper), err: errors.Join(in.Err(), notNil("mapper", mapper)),
 		run: func(t *Task, splits []records.Split, emit Emit) error {
 			return t.locate(body(t, batches(t, in, splits), emit))
 		},
@@ -76,7 +76,7 @@ var (
 	errSampled = errors.New("enough of this split has been sampled")
 )
 
-// batches reads splits. A failure ends the sequence, and dooms the attempt.
+// batches reads splits. An error ends the sequence, and fails the attempt.
 func batches[In any](t *Task, in records.Input[In], splits []records.Split) iter.Seq[[]In] {
 	started := false
 	return func(yield func([]In) bool) {
@@ -95,7 +95,8 @@ func batches[In any](t *Task, in records.Input[In], splits []records.Split) iter
 				if !yield(batch) {
 					return errStopped
 				}
-				if t.origin = nil; t.sampleLimit > 0 && *count-start >= t.sampleLimit {
+				t.origin = nil
+				if t.sampleLimit > 0 && *count-start >= t.sampleLimit {
 					t.partialSample = true
 					return errSampled
 				}
@@ -113,7 +114,7 @@ func batches[In any](t *Task, in records.Input[In], splits []records.Split) iter
 }
 
 // eachRecord turns a mapper of records into one of a split.
-func eachRecord[In, Emit any](mapper func(*Task, In, Emit) error, hold holder[Emit]) func(*Task, iter.Seq[[]In], Emit) error {
+func eachRecord[In, Emit any](mapper func(*Task, In, Emit) error, hold emitBuffer[Emit]) func(*Task, iter.Seq[[]In], Emit) error {
 	return func(t *Task, batches iter.Seq[[]In], emit Emit) error {
 		t.attempt.Where = t.whereInMap
 		call := mapper

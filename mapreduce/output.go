@@ -55,7 +55,7 @@ func (n NamedOutput[T]) open(t *Task) *partFile[T] {
 		t.attempt.Misuse(fmt.Sprintf("the output %q isn't declared: pass it to the job's With", n.output.Dir()))
 		return nil
 	}
-	file, _ := createPart(t, n.output, n.folder) // a failure has doomed the attempt
+	file, _ := createPart(t, n.output, n.folder) // an error has already failed the attempt
 	return file
 }
 
@@ -134,14 +134,15 @@ func (f *partFile[T]) add(record T) {
 		return
 	}
 	f.count++
-	if f.batch = append(f.batch, record); len(f.batch) >= f.limit {
+	f.batch = append(f.batch, record)
+	if len(f.batch) >= f.limit {
 		f.flush()
 	}
 	f.guard.Leave()
 }
 
 func (f *partFile[T]) flush() {
-	_ = f.writer.Write(f.batch) // a failure dooms the attempt, and Close repeats it
+	_ = f.writer.Write(f.batch) // an error fails the attempt, and Close repeats it
 	if f.codec != nil {
 		f.limit = min(2*f.limit, batchRecords, batchBytes*len(f.batch)/int(f.codec.Size(f.batch)+1)+1)
 	}

@@ -19,40 +19,40 @@ import (
 // and structs and slices by one part after another.
 type Pairs[K, V any] struct {
 	sources []source[func(K, V)]
-	route   route[K, V]
+	options shuffleOptions[K, V]
 	err     error
 }
 
-// A route is the settings of a shuffle.
-type route[K, V any] struct {
+// shuffleOptions say how pairs reach the reducers.
+type shuffleOptions[K, V any] struct {
 	combine    func(a, b V) V
 	reducers   int
 	partition  func(key K, reducers int) int
 	totalOrder bool
 
 	// SortValues sets these, so that a second shuffle is compiled only for jobs that use it.
-	writeRanked func(t *Task, partition func(K, []byte) int, produce func(emit func(K, V)) error) error
-	readRanked  func(t *Task, consume func(iter.Seq2[K, iter.Seq[V]]) error) error
+	writeSecondarySort func(t *Task, partition func(K, []byte) int, produce func(emit func(K, V)) error) error
+	readSecondarySort  func(t *Task, consume func(iter.Seq2[K, iter.Seq[V]]) error) error
 }
 
 // Combine joins the values of a key within each map task, so that fewer are
 // shuffled. combine is given the earlier value first, and may change and return
 // either. It may be applied any number of times, so it must be associative.
 func (p Pairs[K, V]) Combine(combine func(a, b V) V) Pairs[K, V] {
-	p.route.combine = combine
+	p.options.combine = combine
 	return p
 }
 
 // Reducers fixes the number of reduce tasks, and so of output files. Without it, or
 // with 0, the setting job.reducers decides, or else the sizes of the input and the cluster.
 func (p Pairs[K, V]) Reducers(n int) Pairs[K, V] {
-	p.route.reducers = n
+	p.options.reducers = n
 	return p
 }
 
 // Partition chooses each key's reducer, from 0 to reducers-1, in place of its hash.
 func (p Pairs[K, V]) Partition(partition func(key K, reducers int) int) Pairs[K, V] {
-	p.route.partition = partition
+	p.options.partition = partition
 	return p
 }
 
@@ -60,7 +60,7 @@ func (p Pairs[K, V]) Partition(partition func(key K, reducers int) int) Pairs[K,
 // the order of their names, are sorted as a whole. To find ranges of about equal
 // size, the mappers are first run on a sample of the input.
 func (p Pairs[K, V]) TotalOrder() Pairs[K, V] {
-	p.route.totalOrder = true
+	p.options.totalOrder = true
 	return p
 }
 
@@ -68,11 +68,11 @@ func (p Pairs[K, V]) TotalOrder() Pairs[K, V] {
 // what by returns, which may be of any type that a key may.
 func SortValues[K, V, S any](p Pairs[K, V], by func(V) S) Pairs[K, V] {
 	order, err := codec.KeyFor[S]()
-	p.err = errors.Join(p.err, err, needed("order of values", by))
-	p.route.readRanked = readRanked[K, V]
-	p.route.writeRanked = func(t *Task, partition func(K, []byte) int, produce func(func(K, V)) error) error {
+	p.err = errors.Join(p.err, err, notNil("order of values", by))
+	p.options.readSecondarySort = readSecondarySort[K, V]
+	p.options.writeSecondarySort = func(t *Task, partition func(K, []byte) int, produce func(func(K, V)) error) error {
 		var rank S // It is allocated once for the task, and not for each value.
-		return writeRanked(t, partition, func(dst []byte, value V) []byte {
+		return writeSecondarySort(t, partition, func(dst []byte, value V) []byte {
 			rank = by(value)
 			return order.Append(dst, &rank)
 		}, produce)
@@ -87,7 +87,7 @@ func Union[K, V any](parts ...Pairs[K, V]) Pairs[K, V] {
 	var union Pairs[K, V]
 	for _, part := range parts {
 		union.sources = append(union.sources, part.sources...)
-		if !reflect.ValueOf(part.route).IsZero() {
+		if !reflect.ValueOf(part.options).IsZero() {
 			union.err = errors.New("a part of a Union has its own Combine, Reducers, Partition, TotalOrder or SortValues: apply that to the union")
 		}
 		union.err = errors.Join(union.err, part.err)
@@ -97,7 +97,7 @@ func Union[K, V any](parts ...Pairs[K, V]) Pairs[K, V] {
 
 // mapSide returns a job that lacks only its reducer.
 func mapSide[K, V any](p Pairs[K, V]) job {
-	r := p.route
+	r := p.options
 	j := job{reducers: r.reducers, runMap: func(t *Task, i int, splits []records.Split) error {
 		return writePairs(t, r, func(emit func(K, V)) error { return p.sources[i].run(t, splits, emit) })
 	}}
@@ -120,7 +120,7 @@ func mapSide[K, V any](p Pairs[K, V]) job {
 			})
 		}
 	}
-	j.describeShuffle(reflect.TypeFor[K](), reflect.TypeFor[V](), nameOf(r.combine), nameOf(r.partition), r.readRanked != nil)
+	j.describeShuffle(reflect.TypeFor[K](), reflect.TypeFor[V](), nameOf(r.combine), nameOf(r.partition), r.readSecondarySort != nil)
 	return j
 }
 

@@ -35,11 +35,11 @@ func reduce[K, V, Out any](pairs Pairs[K, V], reducer any, output records.Output
 	j.dir = output.Dir()
 	j.runReduce = func(t *Task) error {
 		return writePart(t, output, ReduceOutputRecords, func(emit func(Out)) error {
-			return readPairs(t, pairs.route, func(groups iter.Seq2[K, iter.Seq[V]]) error { return t.locate(body(t, groups, emit)) })
+			return readPairs(t, pairs.options, func(groups iter.Seq2[K, iter.Seq[V]]) error { return t.locate(body(t, groups, emit)) })
 		})
 	}
 	j.describe("reduce with %s", nameOf(reducer))
 	j.describe("write %v", output)
-	j.refuse(needed("reducer", reducer), output.Err())
+	j.refuse(notNil("reducer", reducer), output.Err())
 	return Job[Out]{j}
 }

@@ -11,9 +11,9 @@ import (
 )
 
 // writePairs makes the task's map output from what produce emits.
-func writePairs[K, V any](t *Task, r route[K, V], produce func(emit func(K, V)) error) error {
-	if r.writeRanked != nil {
-		return r.writeRanked(t, partitioner(t, r.partition, r.totalOrder), produce)
+func writePairs[K, V any](t *Task, r shuffleOptions[K, V], produce func(emit func(K, V)) error) error {
+	if r.writeSecondarySort != nil {
+		return r.writeSecondarySort(t, partitioner(t, r.partition, r.totalOrder), produce)
 	}
 	spec := shuffleSpec[K, V](t)
 	spec.Combine, spec.Partition = r.combine, partitioner(t, r.partition, r.totalOrder)
@@ -28,9 +28,9 @@ func writePairs[K, V any](t *Task, r route[K, V], produce func(emit func(K, V)) 
 }
 
 // readPairs gives consume the task's partition of all map output.
-func readPairs[K, V any](t *Task, r route[K, V], consume func(iter.Seq2[K, iter.Seq[V]]) error) error {
-	if r.readRanked != nil {
-		return r.readRanked(t, consume)
+func readPairs[K, V any](t *Task, r shuffleOptions[K, V], consume func(iter.Seq2[K, iter.Seq[V]]) error) error {
+	if r.readSecondarySort != nil {
+		return r.readSecondarySort(t, consume)
 	}
 	return readGroups(t, shuffleSpec[K, V](t), func(key K) K { return key }, consume)
 }
@@ -81,11 +81,13 @@ func readGroups[S, K, V any](t *Task, spec shuffle.Spec[S, V], keyOf func(S) K, 
 			t.attempt.Misuse("a reducer can range over its groups only once")
 			return
 		}
-		for started = true; in.NextGroup(); inGroup = false {
+		started = true
+		for in.NextGroup() {
 			key, inGroup, ranged = keyOf(in.Key()), true, false
 			if !yield(key, values) {
 				return
 			}
+			inGroup = false
 			t.attempt.Meter.Tick()
 		}
 	})
@@ -95,15 +97,15 @@ func readGroups[S, K, V any](t *Task, spec shuffle.Spec[S, V], keyOf func(S) K, 
 	return in.Close()
 }
 
-// A ranked is the key of a secondary sort: the user's key, and then what the value
+// A compositeKey is the key of a secondary sort: the user's key, and then what the value
 // sorts by, both encoded. Only the first decides the partition and the group.
-type ranked struct{ Key, Rank string }
+type compositeKey struct{ Key, Rank string }
 
-// writeRanked is writePairs for a secondary sort. rank appends what a value sorts by.
-func writeRanked[K, V any](t *Task, partition func(K, []byte) int, rank func([]byte, V) []byte, produce func(emit func(K, V)) error) error {
-	spec := shuffleSpec[ranked, V](t)
+// writeSecondarySort is writePairs for a secondary sort. rank appends what a value sorts by.
+func writeSecondarySort[K, V any](t *Task, partition func(K, []byte) int, rank func([]byte, V) []byte, produce func(emit func(K, V)) error) error {
+	spec := shuffleSpec[compositeKey, V](t)
 	decode := keyDecoder[K](t)
-	spec.Partition = func(key ranked, _ []byte) int {
+	spec.Partition = func(key compositeKey, _ []byte) int {
 		if partition == nil {
 			return shuffle.ByHash(bytesOf(key.Key), spec.Partitions)
 		}
@@ -127,7 +129,7 @@ func writeRanked[K, V any](t *Task, partition func(K, []byte) int, rank func([]b
 		cut := len(encoded)
 		encoded = rank(encoded, value)
 		both := arena.String(encoded)
-		out.Add(ranked{both[:cut], both[cut:]}, value)
+		out.Add(compositeKey{both[:cut], both[cut:]}, value)
 		guard.Leave()
 	})
 	if err != nil {
@@ -136,17 +138,17 @@ func writeRanked[K, V any](t *Task, partition func(K, []byte) int, rank func([]b
 	return out.Close()
 }
 
-func readRanked[K, V any](t *Task, consume func(iter.Seq2[K, iter.Seq[V]]) error) error {
-	spec := shuffleSpec[ranked, V](t)
-	spec.SameGroup = func(a, b ranked) bool { return a.Key == b.Key }
+func readSecondarySort[K, V any](t *Task, consume func(iter.Seq2[K, iter.Seq[V]]) error) error {
+	spec := shuffleSpec[compositeKey, V](t)
+	spec.SameGroup = func(a, b compositeKey) bool { return a.Key == b.Key }
 	return readGroups(t, spec, keyDecoder[K](t), consume)
 }
 
-func keyDecoder[K any](t *Task) func(ranked) K {
+func keyDecoder[K any](t *Task) func(compositeKey) K {
 	keys, _ := codec.KeyFor[K]() // checked with the job
 	var arena codec.Arena
 	var key K
-	return func(r ranked) K {
+	return func(r compositeKey) K {
 		if err := keys.DecodeIn(&arena, bytesOf(r.Key), &key); err != nil {
 			_ = t.attempt.Fail(task.Permanent(err))
 		}
@@ -154,5 +156,5 @@ func keyDecoder[K any](t *Task) func(ranked) K {
 	}
 }
 
-// bytesOf is for functions that only read.
+// bytesOf returns the bytes of s without copying them, so nothing may change them.
 func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }

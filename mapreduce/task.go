@@ -47,7 +47,7 @@ func (j *job) runTask(attempt *mapred.Task, side string, body func(*Task) error)
 		t.counting.Close()
 		t.writing.Close()
 		for _, open := range t.files {
-			_ = open.file.close() // a failure dooms the attempt
+			_ = open.file.close() // an error fails the attempt
 		}
 		err = context.Cause(attempt)
 	}()

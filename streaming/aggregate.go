@@ -38,7 +38,8 @@ func aggregate(key string, values iter.Seq[string], final bool, emit func(key, v
 		return task.Permanent(fmt.Errorf("the key %.200q isn't TYPE:ID, where TYPE is LongValueSum, LongValueMax, LongValueMin, "+
 			"DoubleValueSum, StringValueMax, StringValueMin, UniqValueCount or ValueHistogram", key))
 	}
-	if id = javaText(id); !final {
+	id = javaText(id)
+	if !final {
 		id = key
 	}
 	if err := sumUp(values, final, func(value string) { emit(id, value) }); err != nil {
@@ -99,8 +100,10 @@ func extreme(sign int) aggregator {
 func countDistinct(values iter.Seq[string], final bool, emit func(string)) error {
 	seen := map[string]bool{}
 	for value := range values {
-		if value = javaText(value); !seen[value] {
-			if seen[strings.Clone(value)] = true; !final {
+		value = javaText(value)
+		if !seen[value] {
+			seen[strings.Clone(value)] = true
+			if !final {
 				emit(value)
 			}
 		}

@@ -14,7 +14,7 @@ import (
 	"example.com/tandem/internal/filesys"
 )
 
-// An attempt is the surroundings in which one task's scripts run.
+// An attempt is the folder and the environment in which one task's scripts run.
 type attempt struct {
 	*spec
 	t     *mapred.Task

@@ -34,7 +34,10 @@ func (o *options) command(role, side string) command {
 	line := o.first(role)
 	if javaClass.MatchString(line) {
 		set.choose("-"+role, line, map[string]string{"map": "IdentityMapper", "reduce": "IdentityReducer"}[side])
-	} else if c.Words = splitCommand(line); line != "" && c.Words == nil {
+		return c
+	}
+	c.Words = splitCommand(line)
+	if line != "" && c.Words == nil {
 		set.refuse(fmt.Errorf("-%s %q names no program", role, line))
 	} else if line != "" {
 		c.Words[0] = o.shippedName(c.Words[0])
@@ -64,7 +67,8 @@ func splitCommand(line string) (words []string) {
 		} else if end := strings.IndexAny(line, ` "'`); end >= 0 {
 			word, rest = line[:end], strings.TrimPrefix(line[end:], " ")
 		}
-		if line = rest; word != "" {
+		line = rest
+		if word != "" {
 			words = append(words, word)
 		}
 	}

@@ -39,12 +39,12 @@ func (s *script) kill() {
 	}
 }
 
-// A draining stream ends when it is closed, or is silent for grace after the kill.
-type draining struct {
+// A drainingReader ends when it is closed, or is silent for grace after the kill.
+type drainingReader struct {
 	stream *os.File
 }
 
-func (d draining) Read(p []byte) (int, error) {
+func (d drainingReader) Read(p []byte) (int, error) {
 	n, err := d.stream.Read(p)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		_ = d.stream.SetDeadline(time.Now().Add(grace))

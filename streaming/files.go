@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// A shipped is a file, a folder or an archive that scripts find in their working folder.
-type shipped struct {
+// A shippedFile is a file, a folder or an archive that scripts find in their working folder.
+type shippedFile struct {
 	Path, Link string
 	Archive    string // its extension, if it is to be unpacked
 }
@@ -37,12 +37,13 @@ func (o *options) addFile(s *spec, option, item string) error {
 	}
 	names := []string{name}
 	if path.Base(name) == "*" && !hasScheme.MatchString(name) {
-		if names, _ = filepath.Glob(name); names == nil {
+		names, _ = filepath.Glob(name)
+		if names == nil {
 			return errors.New("it matches no file")
 		}
 	}
 	for _, name := range names {
-		file := shipped{Path: name, Link: cmp.Or(link, path.Base(name))}
+		file := shippedFile{Path: name, Link: cmp.Or(link, path.Base(name))}
 		if strings.Contains(strings.ToLower(option), "archive") {
 			i := slices.IndexFunc(archiveExtensions, func(end string) bool { return strings.HasSuffix(strings.ToLower(name), end) })
 			if i < 0 {
@@ -56,7 +57,7 @@ func (o *options) addFile(s *spec, option, item string) error {
 		if slices.Contains(s.Files, file) {
 			continue
 		}
-		if slices.ContainsFunc(s.Files, func(other shipped) bool { return other.Link == file.Link }) {
+		if slices.ContainsFunc(s.Files, func(other shippedFile) bool { return other.Link == file.Link }) {
 			return fmt.Errorf("another file is also named %s: give one another name after a #", file.Link)
 		}
 		s.Files = append(s.Files, file)

@@ -21,7 +21,8 @@ func (s *spec) split(files *filesys.FS, options filesys.SplitOptions) ([]filesys
 		}
 		total, block, maps := int64(0), int64(128<<20), int64(2)
 		for _, file := range found {
-			if total += file.Size; file.BlockSize > 0 {
+			total += file.Size
+			if file.BlockSize > 0 {
 				block = file.BlockSize
 			}
 		}

@@ -62,7 +62,8 @@ func parseKeyFields(options, separator string) (keyFields, error) {
 // pick returns a range of key, unless its start is missing.
 func (k *keyFields) pick(key string, r keyRange) (part string, found bool) {
 	start, _, found := k.field(key, r.Field)
-	if start += r.Char - 1; !found || start >= len(key) {
+	start += r.Char - 1
+	if !found || start >= len(key) {
 		return "", false
 	}
 	end := len(key)

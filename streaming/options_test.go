@@ -109,7 +109,7 @@ func FuzzOptions(f *testing.F) {
 		if part := s.Partition.part(key, 7); part < 0 || part >= 7 {
 			t.Errorf("%q goes to part %d", key, part)
 		}
-		if back := unranked(string(s.Order.appendRanked(nil, key))); back != key {
+		if back := originalKey(string(s.Order.appendSortKey(nil, key))); back != key {
 			t.Errorf("%q comes back from the sort as %q", key, back)
 		}
 	})

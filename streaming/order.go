@@ -7,13 +7,14 @@ import (
 	"example.com/tandem/internal/data/codec"
 )
 
-// appendRanked appends a form of key whose bytes sort as Hadoop's
+// appendSortKey appends a form of key whose bytes sort as Hadoop's
 // KeyFieldBasedComparator sorts keys. Where that finds a tie, the whole key decides.
-func (k *keyFields) appendRanked(dst []byte, key string) []byte {
+func (k *keyFields) appendSortKey(dst []byte, key string) []byte {
 	start := len(dst)
 	for _, r := range k.Ranges {
 		from := len(dst)
-		switch part, found := k.pick(key, r); {
+		part, found := k.pick(key, r)
+		switch {
 		case !found:
 			dst = append(dst, 0)
 		case r.Numeric:
@@ -28,8 +29,8 @@ func (k *keyFields) appendRanked(dst []byte, key string) []byte {
 	return binary.BigEndian.AppendUint32(append(dst, key...), uint32(len(dst)-start))
 }
 
-// unranked returns the key that appendRanked was given.
-func unranked(ranked string) string {
+// originalKey returns the key that appendSortKey was given.
+func originalKey(ranked string) string {
 	end := len(ranked) - 4
 	return ranked[binary.BigEndian.Uint32([]byte(ranked[end:])):end]
 }
@@ -42,7 +43,8 @@ func appendNumber(dst []byte, text string) []byte {
 	if rest, found := strings.CutPrefix(text[len(whole):], "."); found {
 		fraction = strings.TrimRight(leadingDigits(rest), "0")
 	}
-	if whole = strings.TrimLeft(whole, "0"); whole == "" && fraction == "" {
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" && fraction == "" {
 		return append(dst, zero)
 	}
 	sign := len(dst)
@@ -69,15 +71,15 @@ func invert(data []byte) {
 	}
 }
 
-// ranking returns an emitter that gives keys the form by which they are sorted.
-func (a *attempt) ranking(emit emitter) emitter {
+// withSortKeys returns an emitter that gives keys the form by which they are sorted.
+func (a *attempt) withSortKeys(emit emitter) emitter {
 	if a.Order.Ranges == nil {
 		return emit
 	}
 	var arena codec.Arena
 	var ranked []byte
 	return func(key, value string) {
-		ranked = a.Order.appendRanked(ranked[:0], key)
+		ranked = a.Order.appendSortKey(ranked[:0], key)
 		emit(arena.String(ranked), value)
 	}
 }
@@ -86,5 +88,5 @@ func (a *attempt) plainKey(key string) string {
 	if a.Order.Ranges == nil {
 		return key
 	}
-	return unranked(key)
+	return originalKey(key)
 }

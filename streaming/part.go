@@ -12,7 +12,7 @@ import (
 func (a *attempt) writePart(counter string, keyOnly bool, produce func(emitter) error) (err error) {
 	var file *records.Writer[[]byte]
 	var text []byte
-	flush := func() { // a failure dooms the attempt
+	flush := func() { // an error fails the attempt
 		if file == nil && a.t.Err() == nil {
 			output := records.Verbatim(a.Output).Compressed(a.Compression)
 			file, _ = records.NewWriter(a.t.Context, output, a.t.Claim, fmt.Sprintf("part-%05d", a.t.Attempt.Task))
@@ -24,11 +24,13 @@ func (a *attempt) writePart(counter string, keyOnly bool, produce func(emitter) 
 	}
 	count := a.t.Meter.Counter(counter)
 	err = produce(func(key, value string) {
-		if text = append(text, key...); !keyOnly {
+		text = append(text, key...)
+		if !keyOnly {
 			text = append(append(text, a.OutputSeparator...), value...)
 		}
 		*count++
-		if text = append(text, '\n'); len(text) >= bufferSize {
+		text = append(text, '\n')
+		if len(text) >= bufferSize {
 			flush()
 		}
 	})

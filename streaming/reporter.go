@@ -24,7 +24,7 @@ type reporter struct {
 	t        *task.Context
 	prefix   string
 	counters map[string]int64
-	spoke    atomic.Bool // since it was last asked
+	active   atomic.Bool // a line has come since the last check for a timeout
 	logged   int
 	tail     []byte
 }
@@ -50,24 +50,24 @@ func (r *reporter) read(from io.Reader) {
 		return 0, nil, nil
 	})
 	for lines.Scan() {
-		r.spoke.Store(true)
-		if line := lines.Text(); !r.obey(line) {
+		r.active.Store(true)
+		if line := lines.Text(); !r.applyReport(line) {
 			r.log(line)
 		}
 	}
 }
 
-// obey reports whether line is a well-formed counter or status.
-func (r *reporter) obey(line string) bool {
-	order, found := strings.CutPrefix(line, r.prefix)
+// applyReport updates a counter or the status, and reports whether line was such an update.
+func (r *reporter) applyReport(line string) bool {
+	report, found := strings.CutPrefix(line, r.prefix)
 	if !found {
 		return false
 	}
-	if status, found := strings.CutPrefix(order, "status:"); found {
+	if status, found := strings.CutPrefix(report, "status:"); found {
 		r.t.SetStatus(strings.TrimSpace(status[:min(len(status), 512)]))
 		return true
 	}
-	counter, found := strings.CutPrefix(order, "counter:")
+	counter, found := strings.CutPrefix(report, "counter:")
 	fields := strings.Split(strings.TrimRight(strings.TrimSpace(counter), ","), ",")
 	if !found || len(fields) != 3 {
 		return false
@@ -82,20 +82,22 @@ func (r *reporter) obey(line string) bool {
 }
 
 func (r *reporter) log(line string) {
-	if r.tail = append(append(r.tail, line...), '\n'); len(r.tail) > 8*tailSize {
+	r.tail = append(append(r.tail, line...), '\n')
+	if len(r.tail) > 8*tailSize {
 		r.tail = append(r.tail[:0], r.tail[len(r.tail)-2*tailSize:]...)
 	}
 	if r.logged > logLimit {
 		return
 	}
 	r.t.Logf("%s", line)
-	if r.logged += len(line) + 1; r.logged > logLimit {
+	r.logged += len(line) + 1
+	if r.logged > logLimit {
 		r.t.Logf("the script has logged %d MiB: the rest of its standard error is left out", logLimit>>20)
 	}
 }
 
-// lastWords returns the end of the log, to follow an error.
-func (r *reporter) lastWords() string {
+// logTail returns the end of the log, to follow an error.
+func (r *reporter) logTail() string {
 	tail := bytes.TrimSpace(r.tail)
 	if len(tail) == 0 {
 		return ""

@@ -20,7 +20,7 @@ const bufferSize = 128 << 10
 var errStoppedReading = errors.New("stopped reading before the end of its input")
 
 // A script is a running command. Goroutines move its bytes, but only the attempt's
-// own makes and takes records, since the reader, the shuffle and the meter are its alone.
+// own makes and takes records, since the reader, the shuffle and the meter aren't safe for concurrent use.
 type script struct {
 	command
 	*guard.Script
@@ -42,8 +42,8 @@ type script struct {
 	hung        string // what the script was doing when it timed out
 	exit        guard.Exit
 
-	exited   atomic.Bool // Its own process has ended.
-	finished atomic.Bool // So has its output.
+	exited   atomic.Bool // The script's own process has ended.
+	finished atomic.Bool // Its output has ended too.
 	killed   atomic.Bool
 }
 
@@ -75,15 +75,15 @@ func (a *attempt) pipe(c command, emit emitter, feed func(*script) error) error 
 	case fed != nil && !errors.Is(fed, errStoppedReading):
 		return fed
 	case s.hung != "":
-		return fmt.Errorf("%s %s%s%s", name, s.hung, explainShell(path), stderr.lastWords())
+		return fmt.Errorf("%s %s%s%s", name, s.hung, explainShell(path), stderr.logTail())
 	case !s.exit.Started:
 		return fmt.Errorf("%s can't start: %s%s", name, s.exit.Failure, explainInterpreter(path))
 	case s.outErr != nil:
 		return task.Permanent(fmt.Errorf("%s %w", name, s.outErr))
 	case s.failed():
-		return fmt.Errorf("%s %s%s%s", name, s.exit.Failure, explainShell(path), stderr.lastWords())
+		return fmt.Errorf("%s %s%s%s", name, s.exit.Failure, explainShell(path), stderr.logTail())
 	case fed != nil:
-		return fmt.Errorf("%s %w%s", name, fed, stderr.lastWords())
+		return fmt.Errorf("%s %w%s", name, fed, stderr.logTail())
 	}
 	for counter, n := range stderr.counters {
 		a.t.Count(counter, n)
@@ -97,7 +97,7 @@ func (s *script) run(feed func(*script) error) error {
 	stdout, outputEnded, logEnded, ended := s.fromStdout, make(chan struct{}), make(chan struct{}), make(chan struct{})
 	helpers.Go(s.writeStdin)
 	helpers.Go(func() { defer close(outputEnded); s.readStdout(stdout) })
-	helpers.Go(func() { defer close(logEnded); s.stderr.read(draining{s.Stderr}) })
+	helpers.Go(func() { defer close(logEnded); s.stderr.read(drainingReader{s.Stderr}) })
 	helpers.Go(func() { defer close(ended); s.awaitEnd(outputEnded, logEnded) })
 	defer context.AfterFunc(s.t, s.kill)()
 
@@ -125,10 +125,12 @@ func (s *script) writeRecord(key, value string) error {
 }
 
 func (s *script) writeLine(line string) error {
-	if s.pending = append(append(s.pending, line...), '\n'); len(s.pending) < bufferSize {
+	s.pending = append(append(s.pending, line...), '\n')
+	if len(s.pending) < bufferSize {
 		return nil
 	}
-	if s.send(); s.broken.Load() {
+	s.send()
+	if s.broken.Load() {
 		return errStoppedReading
 	}
 	return context.Cause(s.t)
@@ -140,12 +142,12 @@ func (s *script) send() {
 }
 
 // await takes the script's output until it has handed over the pending input or, with
-// no stdin, until the script and its output have ended. It keeps the job's timeout in
-// the job tracker's place, so that the error can show what the script last said.
+// no stdin, until the script and its output have ended. It enforces the job's timeout
+// before the job tracker does, so that the error can show the end of the script's log.
 func (s *script) await(stdin chan<- []byte, ended <-chan struct{}) {
 	ticks := time.NewTicker(wire.HeartbeatEvery / 2)
 	defer ticks.Stop()
-	for heard := time.Now(); stdin != nil || ended != nil || s.fromStdout != nil; {
+	for lastProgress := time.Now(); stdin != nil || ended != nil || s.fromStdout != nil; {
 		select {
 		case stdin <- s.pending:
 			return
@@ -153,12 +155,12 @@ func (s *script) await(stdin chan<- []byte, ended <-chan struct{}) {
 			ended = nil
 		case chunk, open := <-s.fromStdout:
 			s.take(chunk, open)
-			heard = time.Now()
+			lastProgress = time.Now()
 		case <-ticks.C:
-			if s.stderr.spoke.Swap(false) {
-				heard = time.Now()
+			if s.stderr.active.Swap(false) {
+				lastProgress = time.Now()
 			}
-			if s.timeout == 0 || time.Since(heard) <= s.timeout || s.finished.Load() {
+			if s.timeout == 0 || time.Since(lastProgress) <= s.timeout || s.finished.Load() {
 				s.t.Meter.Tick()
 			} else if s.hung == "" {
 				s.timeOut()

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/tandem/internal/base/hadoopconf"
 	"example.com/tandem/internal/filesys"
 )
 
@@ -17,47 +18,6 @@ import (
 const unset = -1
 
 const defaultFSKey = "fs.defaultFS"
-
-// newNames gives today's name for each of Hadoop 1's that jobs still use.
-var newNames = map[string]string{
-	"dfs.block.size":                            "dfs.blocksize",
-	"dfs.umaskmode":                             "fs.permissions.umask-mode",
-	"fs.default.name":                           defaultFSKey,
-	"io.sort.mb":                                "mapreduce.task.io.sort.mb",
-	"key.value.separator.in.input.line":         "mapreduce.input.keyvaluelinerecordreader.key.value.separator",
-	"map.input.file":                            "mapreduce.map.input.file",
-	"map.input.length":                          "mapreduce.map.input.length",
-	"map.input.start":                           "mapreduce.map.input.start",
-	"map.output.key.field.separator":            "mapreduce.map.output.key.field.separator",
-	"mapred.compress.map.output":                "mapreduce.map.output.compress",
-	"mapred.input.dir":                          "mapreduce.input.fileinputformat.inputdir",
-	"mapred.input.dir.recursive":                "mapreduce.input.fileinputformat.input.dir.recursive",
-	"mapred.job.id":                             "mapreduce.job.id",
-	"mapred.job.name":                           "mapreduce.job.name",
-	"mapred.linerecordreader.maxlength":         "mapreduce.input.linerecordreader.line.maxlength",
-	"mapred.map.max.attempts":                   "mapreduce.map.maxattempts",
-	"mapred.map.tasks":                          "mapreduce.job.maps",
-	"mapred.map.tasks.speculative.execution":    "mapreduce.map.speculative",
-	"mapred.max.map.failures.percent":           "mapreduce.map.failures.maxpercent",
-	"mapred.max.reduce.failures.percent":        "mapreduce.reduce.failures.maxpercent",
-	"mapred.min.split.size":                     "mapreduce.input.fileinputformat.split.minsize",
-	"mapred.output.compress":                    "mapreduce.output.fileoutputformat.compress",
-	"mapred.output.compression.codec":           "mapreduce.output.fileoutputformat.compress.codec",
-	"mapred.output.dir":                         "mapreduce.output.fileoutputformat.outputdir",
-	"mapred.output.key.comparator.class":        "mapreduce.job.output.key.comparator.class",
-	"mapred.reduce.max.attempts":                "mapreduce.reduce.maxattempts",
-	"mapred.reduce.tasks":                       "mapreduce.job.reduces",
-	"mapred.reduce.tasks.speculative.execution": "mapreduce.reduce.speculative",
-	"mapred.task.id":                            "mapreduce.task.attempt.id",
-	"mapred.task.is.map":                        "mapreduce.task.ismap",
-	"mapred.task.partition":                     "mapreduce.task.partition",
-	"mapred.task.timeout":                       "mapreduce.task.timeout",
-	"mapred.text.key.comparator.options":        "mapreduce.partition.keycomparator.options",
-	"mapred.text.key.partitioner.options":       "mapreduce.partition.keypartitioner.options",
-	"mapred.textoutputformat.separator":         "mapreduce.output.textoutputformat.separator",
-	"mapred.tip.id":                             "mapreduce.task.id",
-	"mapred.work.output.dir":                    "mapreduce.task.output.dir",
-}
 
 var (
 	// changesResult matches the settings that Hadoop would obey with another result.
@@ -73,8 +33,8 @@ var (
 		`stream\.recordreader\..*|stream\..*\.streamprocessor`,
 		`textinputformat\.record\.delimiter`,
 	}, "|") + `)$`)
-	// hadoops matches Hadoop's own settings, as against those that a job makes up for its scripts.
-	hadoops = regexp.MustCompile(`^(mapred|mapreduce|stream|yarn|dfs|fs|io|ipc|hadoop)\.`)
+	// hadoopKey matches Hadoop's own settings, as against those that a job makes up for its scripts.
+	hadoopKey = regexp.MustCompile(`^(mapred|mapreduce|stream|yarn|dfs|fs|io|ipc|hadoop)\.`)
 
 	variable = regexp.MustCompile(`\$\{[^${} ]+\}`)
 )
@@ -87,12 +47,9 @@ type settings struct {
 	err    error
 }
 
-func (s *settings) set(key, value string) {
-	key = strings.TrimSpace(key)
-	s.values[cmp.Or(newNames[key], key)] = value
-}
+func (s *settings) set(key, value string) { s.values[hadoopconf.NewName(key)] = value }
 
-// dropEmpty forgets empty values, since none survives the journey to Hadoop's tasks.
+// dropEmpty forgets empty values, since Hadoop passes none on to its tasks.
 func (s *settings) dropEmpty() (notes []string) {
 	for _, key := range slices.Sorted(maps.Keys(s.values)) {
 		if s.values[key] == "" {
@@ -111,11 +68,12 @@ func (s *settings) expand() {
 		for key, value := range before {
 			s.values[key] = variable.ReplaceAllStringFunc(value, func(use string) string {
 				name := use[2 : len(use)-1]
-				found, ok := before[cmp.Or(newNames[name], name)]
+				found, ok := before[hadoopconf.NewName(name)]
 				if !ok || name == key {
 					return use
 				}
-				if size += len(found); size > longest {
+				size += len(found)
+				if size > longest {
 					return ""
 				}
 				return found
@@ -172,15 +130,16 @@ func (s *settings) forFiles() (found map[string]string) {
 	return found
 }
 
-// leftOver refuses or notes each of Hadoop's settings that hasn't been read.
-func (s *settings) leftOver() (notes []string) {
+// checkUnread refuses or notes each of Hadoop's settings that hasn't been read.
+func (s *settings) checkUnread() (notes []string) {
 	for _, key := range slices.Sorted(maps.Keys(s.values)) {
 		value := strings.TrimSpace(s.values[key])
-		switch off := value == "" || value == "0" || strings.EqualFold(value, "false"); {
+		off := value == "" || value == "0" || strings.EqualFold(value, "false")
+		switch {
 		case s.used[key]:
 		case changesResult.MatchString(key) && (!off || strings.HasPrefix(key, "textinputformat.")):
 			s.refuse(fmt.Errorf("the setting %s is not supported, and would change the result", key))
-		case hadoops.MatchString(key):
+		case hadoopKey.MatchString(key):
 			notes = append(notes, fmt.Sprintf("ignoring %s, which only tunes Hadoop", key))
 		}
 	}
@@ -215,7 +174,7 @@ func environment(values map[string]string) []string {
 	for key, value := range values {
 		add(key, value)
 	}
-	for old, key := range newNames {
+	for old, key := range hadoopconf.Deprecated() {
 		if value, found := values[key]; found {
 			add(old, value)
 		}

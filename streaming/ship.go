@@ -19,7 +19,7 @@ import (
 const packedRoot = "content"
 
 // pack returns what is sent of the file: an archive as it is, and anything else as a tar.
-func (s shipped) pack(files *filesys.FS) (io.ReadCloser, error) {
+func (s shippedFile) pack(files *filesys.FS) (io.ReadCloser, error) {
 	file, err := files.Stat(s.Path)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ type spec struct {
 	Name   string
 	Inputs []string
 	Output string
-	Files  []shipped
+	Files  []shippedFile
 
 	// A command with no words passes records on as they are.
 	Mapper, Combiner, Reducer command
@@ -70,7 +70,7 @@ func (o *options) spec() (s spec, notes []string, err error) {
 			notes = append(notes, fmt.Sprintf("ignoring -%s, which has no effect on the result", name))
 		}
 	}
-	notes = append(notes, set.leftOver()...)
+	notes = append(notes, set.checkUnread()...)
 	if inputs := strings.Join(s.Inputs, ","); len(inputs) <= longestVariable {
 		set.values["mapreduce.input.fileinputformat.inputdir"] = inputs
 	}
@@ -92,14 +92,16 @@ func (o *options) readScheduling(s *spec) {
 	if o.first("reducer") == "NONE" {
 		set.set("mapreduce.job.reduces", "0")
 	}
-	if s.Reducers = set.number("mapreduce.job.reduces", 0); s.Reducers > shuffle.MaxPartitions {
+	s.Reducers = set.number("mapreduce.job.reduces", 0)
+	if s.Reducers > shuffle.MaxPartitions {
 		set.refuse(fmt.Errorf("the job asks for %d reducers, and may have %d", s.Reducers, shuffle.MaxPartitions))
 	}
 	s.Name = set.text("mapreduce.job.name", "streaming")
 	s.Maps = set.number("mapreduce.job.maps", 0)
 	s.MinSplit = set.number("mapreduce.input.fileinputformat.split.minsize", 0)
 	s.Attempts = max(set.number("mapreduce.map.maxattempts", 1), set.number("mapreduce.reduce.maxattempts", 1))
-	if s.Timeout = unset; set.number("mapreduce.task.timeout", 0) != unset {
+	s.Timeout = unset
+	if set.number("mapreduce.task.timeout", 0) != unset {
 		const century = 100 * 365 * 24 * 3600 * 1000
 		s.Timeout = time.Duration(min(set.number("mapreduce.task.timeout", 0), century)) * time.Millisecond
 	}

@@ -25,7 +25,7 @@ func (s *script) take(chunk string, open bool) {
 
 func (s *script) readStdout(chunks chan<- string) {
 	defer close(chunks)
-	scanner := bufio.NewScanner(draining{s.Stdout})
+	scanner := bufio.NewScanner(drainingReader{s.Stdout})
 	scanner.Buffer(make([]byte, bufferSize), filesys.MaxLine)
 	scanned := 0 // bytes that are known to end no line
 	scanner.Split(func(data []byte, atEnd bool) (int, []byte, error) {
@@ -45,7 +45,8 @@ func (s *script) readStdout(chunks chan<- string) {
 	for scanner.Scan() {
 		chunks <- scanner.Text()
 	}
-	if s.outErr = scanner.Err(); s.outErr != nil {
+	s.outErr = scanner.Err()
+	if s.outErr != nil {
 		if errors.Is(s.outErr, bufio.ErrTooLong) {
 			s.outErr = fmt.Errorf("printed a line of more than %d MiB", filesys.MaxLine>>20)
 		}

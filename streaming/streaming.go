@@ -94,7 +94,8 @@ var definition = (*mapreduce.Definition[spec, string])(mapred.Define("streaming 
 }))
 
 func (s *spec) configure(config configs.Job) configs.Job {
-	if config.Reducers = max(config.Reducers, 1); s.Reducers != unset {
+	config.Reducers = max(config.Reducers, 1)
+	if s.Reducers != unset {
 		config.Reducers = s.Reducers
 	}
 	if s.Attempts != unset {

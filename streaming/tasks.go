@@ -12,10 +12,10 @@ import (
 	"example.com/tandem/mapreduce"
 )
 
-// An emitter takes a record. Its failures doom the attempt.
+// An emitter takes a record. Its errors fail the attempt.
 type emitter = func(key, value string)
 
-// groups are sorted records, whose keys are in the form that attempt.ranking gives.
+// groups are sorted records, whose keys are in the form that attempt.withSortKeys gives.
 type groups = shuffle.Reader[string, string]
 
 func (s *spec) mapTask(t *mapred.Task, _ int, splits []filesys.Split) error {
@@ -51,7 +51,7 @@ func (s *spec) runMap(t *mapred.Task, splits []filesys.Split) error {
 	if err != nil {
 		return err
 	}
-	if err := a.mapSpan(span, a.ranking(out.Add)); err != nil {
+	if err := a.mapSpan(span, a.withSortKeys(out.Add)); err != nil {
 		return err
 	}
 	return out.Close()
@@ -136,7 +136,7 @@ func (a *attempt) shuffleSpec() shuffle.Spec[string, string] {
 func (a *attempt) combine(run *groups, emit emitter) error {
 	type record = formats.Pair[string, string]
 	var combined []record
-	err := a.reduce(a.Combiner, run, false, a.ranking(func(key, value string) {
+	err := a.reduce(a.Combiner, run, false, a.withSortKeys(func(key, value string) {
 		combined = append(combined, record{Key: key, Value: value})
 	}))
 	slices.SortStableFunc(combined, func(a, b record) int { return strings.Compare(a.Key, b.Key) })

@@ -20,19 +20,6 @@ import (
 // maxFiles ends files that include each other.
 const maxFiles = 1000
 
-// newNames gives today's name for the old keys that say how files are reached and made.
-var newNames = map[string]string{
-	"fs.default.name": "fs.defaultFS",
-	"dfs.block.size":  "dfs.blocksize",
-	"dfs.umaskmode":   "fs.permissions.umask-mode",
-}
-
-// NewName returns the name under which Read keeps a key.
-func NewName(key string) string {
-	key = strings.TrimSpace(key)
-	return cmp.Or(newNames[key], key)
-}
-
 // Read returns the properties of files and of those that they include. A later value
 // replaces an earlier one, unless that was final. Variables are left as they are.
 func Read(files ...string) (map[string]string, error) {

@@ -54,7 +54,8 @@ type Gateway struct {
 func Start(config configs.Config) (_ *Gateway, err error) {
 	g := &Gateway{config: config, secret: wire.Secret(rand.Text()), fs: filesys.New(config.HDFS.Options()), jobs: map[wire.JobID]*job{}}
 	g.ctx, g.stop = context.WithCancel(context.Background())
-	if err = g.check(); err == nil {
+	err = g.check()
+	if err == nil {
 		err = g.makeFolders()
 	}
 	if err == nil {
@@ -84,7 +85,8 @@ func (g *Gateway) check() (err error) {
 	}
 	g.access = g.config.HDFS.Options()
 	g.access.ConfDir = "" // a container has its own node's
-	switch secure, err := g.fs.UsesKerberos(); {
+	secure, err := g.fs.UsesKerberos()
+	switch {
 	case err != nil:
 		return err
 	case secure && g.access.Keytab == "":

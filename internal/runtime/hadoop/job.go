@@ -33,7 +33,8 @@ type job struct {
 func (g *Gateway) submit(submitted wire.Job) (wire.JobStatus, error) {
 	j := &job{Job: submitted, done: make(chan struct{})}
 	for i := range j.Stages {
-		switch stage := &j.Stages[i]; {
+		stage := &j.Stages[i]
+		switch {
 		case i == 0 && stage.Role == wire.MapRole:
 			j.maps = stage
 		case i == 1 && stage.Role == wire.ReduceRole:
@@ -151,7 +152,8 @@ func (j *job) explainFailure(client error) error {
 	most, failures := 0, map[wire.AttemptID]int{}
 	for _, loser := range j.status.Losers {
 		id := wire.AttemptID{Stage: loser.Attempt.Stage, Task: loser.Attempt.Task}
-		if failures[id]++; failures[id] >= most {
+		failures[id]++
+		if failures[id] >= most {
 			most, worst = failures[id], loser.Failure
 		}
 	}

@@ -92,7 +92,8 @@ func (g *Gateway) readOutcomes(dir string) (outcomes []wire.Outcome, err error) 
 		for line := range strings.Lines(string(text)) {
 			if l, ok := parseLine(line); ok && l.kind == outcomeLine {
 				outcome, decodeErr := l.outcome()
-				if err = errors.Join(err, decodeErr); decodeErr == nil {
+				err = errors.Join(err, decodeErr)
+				if decodeErr == nil {
 					outcomes = append(outcomes, outcome)
 				}
 			}

@@ -74,13 +74,15 @@ type worker struct {
 func serve(role wire.StageRole) error {
 	// What the user's code prints belongs in the log, not among the records.
 	records, err := unix.FcntlInt(1, unix.F_DUPFD_CLOEXEC, 3)
-	if err = cmp.Or(err, unix.Dup2(2, 1)); err != nil {
+	err = cmp.Or(err, unix.Dup2(2, 1))
+	if err != nil {
 		return err
 	}
 	w := &worker{out: bufio.NewWriterSize(os.NewFile(uintptr(records), "records"), 256<<10)}
 	fmt.Fprintln(w.out) // ends any line that was begun before Init
 	text, err := os.ReadFile(planName)
-	if err = cmp.Or(err, json.Unmarshal(text, &w.plan)); err != nil {
+	err = cmp.Or(err, json.Unmarshal(text, &w.plan))
+	if err != nil {
 		return err
 	}
 	id := os.Getenv("mapreduce_task_attempt_id")

@@ -65,7 +65,8 @@ func Run(ctx context.Context, app *driver.App, options Options, steps func(*Chai
 	if c.store, err = chainstate.Open(ctx, app.FS(), options.Dir); err != nil {
 		return err
 	}
-	if err = c.run(ctx, steps); err != nil || options.Keep {
+	err = c.run(ctx, steps)
+	if err != nil || options.Keep {
 		if closeErr := c.store.Close(); err == nil {
 			err = closeErr
 		}
@@ -74,7 +75,7 @@ func Run(ctx context.Context, app *driver.App, options Options, steps func(*Chai
 	return c.store.Remove()
 }
 
-// run does all that needs the chain's state to be held.
+// run runs the steps, while heartbeats keep other runs from taking the chain's state.
 func (c *Chain) run(ctx context.Context, steps func(*Chain) error) (err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	var holding sync.WaitGroup
@@ -88,8 +89,9 @@ func (c *Chain) run(ctx context.Context, steps func(*Chain) error) (err error) {
 	}
 	err = steps(c)
 	c.running.Wait()
-	if err = c.failures(err); err == nil {
-		err = c.tidy()
+	err = c.failures(err)
+	if err == nil {
+		err = c.cleanUp()
 	}
 	c.reportBadRecords()
 	return err
@@ -111,14 +113,16 @@ func (c *Chain) failures(returned error) error {
 	return returned
 }
 
-// tidy also removes what earlier runs left of steps that this one didn't reach.
-func (c *Chain) tidy() error {
+// cleanUp removes drafts and intermediate folders, even those that earlier runs left of
+// steps that this one didn't reach.
+func (c *Chain) cleanUp() error {
 	// Each run has a folder of its own, so that none replaces another's bad records.
 	badDir := filesys.Join(c.options.Dir, path.Join(mapred.BadRecordsFolder, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:8])))
 	for _, record := range c.records {
 		err := record.DiscardDraft(c.app.FS())
 		if err == nil && record.Temp && !c.options.Keep {
-			if err = c.keepBadRecords(record, badDir); err == nil {
+			err = c.keepBadRecords(record, badDir)
+			if err == nil {
 				err = c.clear(record)
 			}
 		}

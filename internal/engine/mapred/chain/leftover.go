@@ -25,7 +25,7 @@ func (c *Chain) inputsOf(s *Step, plan *mapred.Plan) (inputs []chainstate.Stamp,
 	defer c.mu.Unlock()
 	stale := map[string]bool{}
 	for _, file := range files {
-		dir := c.outputAround(file.Path)
+		dir := c.outputContaining(file.Path)
 		if _, judged := stale[dir]; !judged {
 			stale[dir] = dir != "" && c.isLeftover(dir, s, patterns)
 		}
@@ -37,8 +37,8 @@ func (c *Chain) inputsOf(s *Step, plan *mapred.Plan) (inputs []chainstate.Stamp,
 	return inputs, slices.Sorted(maps.Keys(stale)), nil
 }
 
-// outputAround returns the finished output that holds a file, or "". c.mu is held.
-func (c *Chain) outputAround(file string) string {
+// outputContaining returns the finished output that holds a file, or "". c.mu is held.
+func (c *Chain) outputContaining(file string) string {
 	for dir := filesys.Dir(file); dir != file; file, dir = dir, filesys.Dir(dir) {
 		if c.records[dir].Done != nil {
 			return dir
@@ -47,12 +47,12 @@ func (c *Chain) outputAround(file string) string {
 	return ""
 }
 
-// isLeftover needs c.mu held.
+// isLeftover reports whether dir, which the step's patterns match, is a leftover. c.mu is held.
 func (c *Chain) isLeftover(dir string, s *Step, patterns []string) bool {
 	if i := c.stepOf(dir); i >= 0 {
 		return i >= c.stepOf(s.output)
 	}
-	if slices.ContainsFunc(patterns, func(pattern string) bool { return namesOutright(c.app.FS(), pattern, dir) }) {
+	if slices.ContainsFunc(patterns, func(pattern string) bool { return namesLiterally(c.app.FS(), pattern, dir) }) {
 		return false
 	}
 	if c.records[dir].Temp {

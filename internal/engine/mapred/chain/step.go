@@ -53,7 +53,8 @@ func (c *Chain) Start(plan *mapred.Plan, err error) *Step {
 	c.running.Go(func() {
 		defer close(s.done)
 		for _, needed := range needs {
-			if <-needed.done; needed.err != nil {
+			<-needed.done
+			if needed.err != nil {
 				s.err, s.blocked = needed.err, true
 				return
 			}
@@ -68,7 +69,7 @@ func (c *Chain) Start(plan *mapred.Plan, err error) *Step {
 	return s
 }
 
-// noteBadRecords goes by the step's record, so a reused step tells of its own too.
+// noteBadRecords finds a step's bad records in its saved record, so that a reused step reports them too.
 func (c *Chain) noteBadRecords(s *Step) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -105,21 +106,22 @@ func (c *Chain) needs(patterns []string, output string) ([]*Step, error) {
 	return needs, nil
 }
 
-// mayRead errs towards yes, which costs only time.
+// mayRead reports whether a pattern may name a file in dir. A wrong yes costs only time.
 func mayRead(files *filesys.FS, pattern, dir string) bool {
 	for _, item := range itemsOf(pattern) {
 		if wildcard := strings.IndexAny(item, `*?[{\`); wildcard >= 0 {
 			base, err := files.Resolve(item[:wildcard] + "x")
-			if base = filesys.Dir(base); err == nil && (within(dir, base) || within(base, dir)) {
+			base = filesys.Dir(base)
+			if err == nil && (within(dir, base) || within(base, dir)) {
 				return true
 			}
 		}
 	}
-	return namesOutright(files, pattern, dir)
+	return namesLiterally(files, pattern, dir)
 }
 
-// namesOutright reports whether a pattern names dir, or something in it, with no wildcard.
-func namesOutright(files *filesys.FS, pattern, dir string) bool {
+// namesLiterally reports whether a pattern names dir, or something in it, with no wildcard.
+func namesLiterally(files *filesys.FS, pattern, dir string) bool {
 	return slices.ContainsFunc(itemsOf(pattern), func(item string) bool {
 		resolved, err := files.Resolve(item)
 		return err == nil && within(resolved, dir)
@@ -150,7 +152,7 @@ func (c *Chain) resume(s *Step, plan *mapred.Plan) error {
 	c.records[s.output] = record
 	c.mu.Unlock()
 	if known {
-		why := whyRedo(files, record, recipe)
+		why := reasonToRerun(files, record, recipe)
 		if why == "" {
 			c.logf("%s: reused, since its code, argument and inputs are unchanged", s.label)
 			s.totals.Counters, s.reused = maps.Clone(record.Done.Counters), true
@@ -158,8 +160,9 @@ func (c *Chain) resume(s *Step, plan *mapred.Plan) error {
 		}
 		c.logf("%s: running again, since %s", s.label, why)
 	}
-	if err = c.clearLeftovers(s, leftovers); err == nil {
-		s.totals, err = c.make(plan, record, recipe)
+	err = c.clearLeftovers(s, leftovers)
+	if err == nil {
+		s.totals, err = c.runAndPublish(plan, record, recipe)
 	}
 	if err != nil {
 		return fmt.Errorf("step %s: %w", path.Base(s.output), err)
@@ -167,7 +170,7 @@ func (c *Chain) resume(s *Step, plan *mapred.Plan) error {
 	return nil
 }
 
-func whyRedo(files *filesys.FS, record chainstate.Record, recipe chainstate.Recipe) string {
+func reasonToRerun(files *filesys.FS, record chainstate.Record, recipe chainstate.Recipe) string {
 	if record.Done == nil {
 		return "it didn't finish"
 	}
@@ -180,9 +183,9 @@ func whyRedo(files *filesys.FS, record chainstate.Record, recipe chainstate.Reci
 	return ""
 }
 
-// make runs the job into a draft, which replaces any older output once it is whole.
+// runAndPublish runs the job into a draft, which replaces any older output once it is whole.
 // A save comes before each change, so a run that has been taken over changes nothing.
-func (c *Chain) make(plan *mapred.Plan, record chainstate.Record, recipe chainstate.Recipe) (mapred.Totals, error) {
+func (c *Chain) runAndPublish(plan *mapred.Plan, record chainstate.Record, recipe chainstate.Recipe) (mapred.Totals, error) {
 	files := c.app.FS()
 	if _, err := record.Owned(files); err != nil {
 		return mapred.Totals{}, err

@@ -56,21 +56,22 @@ type Store struct {
 }
 
 // Open takes the state that is in dir, or makes it. It refuses while another run
-// has it, and takes it from one that has fallen silent.
+// has it, and takes it from one whose heartbeats have stopped.
 func Open(ctx context.Context, files *filesys.FS, dir string) (*Store, error) {
 	host, _ := os.Hostname() // only for a message
 	s := &Store{fs: files, root: filesys.Join(dir, rootName), beat: heartbeat{Version: version, Host: host, Process: os.Getpid()}}
 	s.dir = filesys.Join(s.root, runPrefix+rand.Text())
 	var err error
 	for range 10 { // a try fails this way when another run has just moved the folder
-		if err = s.take(ctx); !errors.Is(err, errMoved) {
+		err = s.take(ctx)
+		if !errors.Is(err, errMoved) {
 			break
 		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the chain's state in %s: %w", s.root, err)
 	}
-	return s, s.pulse()
+	return s, s.writeHeartbeat()
 }
 
 var errMoved = errors.New("it can't be taken")
@@ -85,9 +86,9 @@ func (s *Store) take(ctx context.Context) error {
 		if name != idleName && !strings.HasPrefix(name, runPrefix) {
 			continue
 		}
-		last, err := s.listen(holder.Path)
+		last, err := s.readHeartbeat(holder.Path)
 		if err == nil && name != idleName {
-			err = s.awaitSilence(ctx, holder.Path, last)
+			err = s.awaitExpiry(ctx, holder.Path, last)
 		}
 		if err != nil {
 			return err
@@ -127,8 +128,8 @@ func (s *Store) move(from, to string) error {
 	return nil
 }
 
-// listen returns a holder's last heartbeat, which is zero if it has made none.
-func (s *Store) listen(holder string) (beat heartbeat, err error) {
+// readHeartbeat returns a holder's last heartbeat, which is zero if it has made none.
+func (s *Store) readHeartbeat(holder string) (beat heartbeat, err error) {
 	err = s.read(filesys.Join(holder, heartbeatName), &beat)
 	if errors.Is(err, fs.ErrNotExist) {
 		if there, _ := s.fs.Exists(holder); !there {
@@ -139,7 +140,7 @@ func (s *Store) listen(holder string) (beat heartbeat, err error) {
 	return beat, err
 }
 
-func (s *Store) awaitSilence(ctx context.Context, holder string, last heartbeat) error {
+func (s *Store) awaitExpiry(ctx context.Context, holder string, last heartbeat) error {
 	defer progress.Clear(ctx)
 	for deadline := time.Now().Add(deadAfter); time.Now().Before(deadline); {
 		progress.Show(ctx, "making sure that the chain's last run has stopped")
@@ -148,7 +149,7 @@ func (s *Store) awaitSilence(ctx context.Context, holder string, last heartbeat)
 			return context.Cause(ctx)
 		case <-time.After(beatEvery / 5):
 		}
-		beat, err := s.listen(holder)
+		beat, err := s.readHeartbeat(holder)
 		if err != nil {
 			return err
 		}
@@ -167,14 +168,14 @@ func (s *Store) Hold(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-tick:
-			if err := s.pulse(); errors.Is(err, errTaken) {
+			if err := s.writeHeartbeat(); errors.Is(err, errTaken) {
 				return err
 			}
 		}
 	}
 }
 
-func (s *Store) pulse() error {
+func (s *Store) writeHeartbeat() error {
 	s.beat.Beat++
 	return s.write(heartbeatName, s.beat)
 }
@@ -190,7 +191,8 @@ func (s *Store) Remove() error {
 		return err
 	}
 	// Neither goes if it holds anything, such as the next run.
-	if _ = s.fs.Remove(s.root); s.beat.MadeDir {
+	_ = s.fs.Remove(s.root)
+	if s.beat.MadeDir {
 		_ = s.fs.Remove(filesys.Dir(s.root))
 	}
 	return nil
@@ -202,7 +204,8 @@ func (s *Store) read(file string, into any) error {
 		return err
 	}
 	var head struct{ Version int }
-	if err = json.Unmarshal(data, &head); err == nil && head.Version > version {
+	err = json.Unmarshal(data, &head)
+	if err == nil && head.Version > version {
 		return fmt.Errorf("%s is of version %d, and this program reads up to version %d: use a newer tandem", file, head.Version, version)
 	}
 	if err := json.Unmarshal(data, into); err != nil {
