@@ -88,7 +88,7 @@ func (t mountTable) refuse(name string) error {
 // refuseTree is for a call that concerns all in a folder, where some may be mounted from elsewhere.
 func (t mountTable) refuseTree(name string) error {
 	for _, point := range slices.Sorted(maps.Keys(t.links)) {
-		if target := t.links[point]; within(point, name) && target != t.root+point {
+		if target := t.links[point]; Within(point, name) && target != t.root+point {
 			return t.refusal(name, "mounts "+target+" on "+point)
 		}
 	}
@@ -98,9 +98,4 @@ func (t mountTable) refuseTree(name string) error {
 func (t mountTable) refusal(name, why string) error {
 	return unsupportedError(fmt.Sprintf("%s%s: the mount table in Hadoop's configuration %s, and tandem doesn't follow mount tables: "+
 		"name the file where it is stored", t.root, name, why))
-}
-
-// within reports whether name is dir, or is under it.
-func within(name, dir string) bool {
-	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }

@@ -79,3 +79,8 @@ func hidden(p string) bool {
 	name := path.Base(p)
 	return name[0] == '_' || name[0] == '.'
 }
+
+// Within reports whether name is dir, or is under it.
+func Within(name, dir string) bool {
+	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
+}

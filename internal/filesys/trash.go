@@ -51,7 +51,7 @@ func (s hdfsStore) trash(name string, conf hadoopConf) (string, error) {
 		return "", ignore(err, fs.ErrNotExist)
 	}
 	root, err := s.trashRoot(name, cmp.Or(conf["dfs.user.home.dir.prefix"], "/user"))
-	if err == nil && within(name, root) {
+	if err == nil && Within(name, root) {
 		return "", s.removeAll(name)
 	}
 	var trashed string
@@ -82,7 +82,7 @@ func (s hdfsStore) trashRoot(name, homes string) (string, error) {
 
 // moveToTrash keeps name's whole path under Current. A name that is taken there gets the time added.
 func (s hdfsStore) moveToTrash(name, root string) (string, error) {
-	if within(root, name) {
+	if Within(root, name) {
 		return "", errors.New("it holds the trash")
 	}
 	dir := path.Join(root, "Current", path.Dir(name))

@@ -60,7 +60,7 @@ func (c *Chain) isLeftover(dir string, s *Step, patterns []string) bool {
 	}
 	// A lasting output, such as last night's, is fair input, unless it came after this step's own.
 	last := c.records[s.output].Done
-	return last != nil && !slices.ContainsFunc(last.Recipe.Inputs, func(in chainstate.Stamp) bool { return within(in.Path, dir) })
+	return last != nil && !slices.ContainsFunc(last.Recipe.Inputs, func(in chainstate.Stamp) bool { return filesys.Within(in.Path, dir) })
 }
 
 // stepOf returns the index of this run's step that writes dir, or -1. c.mu is held.

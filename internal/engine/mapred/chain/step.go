@@ -74,7 +74,7 @@ func (c *Chain) noteBadRecords(s *Step) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	done := c.records[s.output].Done
-	if slices.ContainsFunc(done.Files, func(file chainstate.Stamp) bool { return file.Size > 0 && within(file.Path, mapred.BadRecordsFolder) }) {
+	if slices.ContainsFunc(done.Files, func(file chainstate.Stamp) bool { return file.Size > 0 && filesys.Within(file.Path, mapred.BadRecordsFolder) }) {
 		s.skipped, s.badRecords = done.Counters[mapred.BadRecordsCounter], filesys.Join(s.output, mapred.BadRecordsFolder)
 	}
 }
@@ -96,7 +96,7 @@ func (c *Chain) needs(patterns []string, output string) ([]*Step, error) {
 			// It couldn't be built, so there is no telling what it would have made.
 			return []*Step{earlier}, nil
 		}
-		if within(output, earlier.output) || within(earlier.output, output) {
+		if filesys.Within(output, earlier.output) || filesys.Within(earlier.output, output) {
 			return nil, fmt.Errorf("two steps of the chain write to %s: give each a folder of its own", min(output, earlier.output))
 		}
 		if !earlier.succeeded() && slices.ContainsFunc(patterns, func(pattern string) bool { return mayRead(c.app.FS(), pattern, earlier.output) }) {
@@ -112,7 +112,7 @@ func mayRead(files *filesys.FS, pattern, dir string) bool {
 		if wildcard := strings.IndexAny(item, `*?[{\`); wildcard >= 0 {
 			base, err := files.Resolve(item[:wildcard] + "x")
 			base = filesys.Dir(base)
-			if err == nil && (within(dir, base) || within(base, dir)) {
+			if err == nil && (filesys.Within(dir, base) || filesys.Within(base, dir)) {
 				return true
 			}
 		}
@@ -124,16 +124,12 @@ func mayRead(files *filesys.FS, pattern, dir string) bool {
 func namesLiterally(files *filesys.FS, pattern, dir string) bool {
 	return slices.ContainsFunc(itemsOf(pattern), func(item string) bool {
 		resolved, err := files.Resolve(item)
-		return err == nil && within(resolved, dir)
+		return err == nil && filesys.Within(resolved, dir)
 	})
 }
 
 // itemsOf reads a pattern both as a comma list and as one name.
 func itemsOf(pattern string) []string { return append(strings.Split(pattern, ","), pattern) }
-
-func within(name, dir string) bool {
-	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
-}
 
 // resume reuses the step's output, or makes it.
 func (c *Chain) resume(s *Step, plan *mapred.Plan) error {
