@@ -142,7 +142,30 @@ func (j *job) setWinners(winners []wire.Outcome) error {
 		return fmt.Errorf("the job has %d tasks, and Hadoop reports success with the results of %d: check hadoop.settings", tasks, len(winners))
 	}
 	j.status.Winners = winners
+	j.addKilledAttempts()
 	return nil
+}
+
+// triesPerMaster is where Hadoop starts to number a task's attempts when it has
+// restarted a job's application master once.
+const triesPerMaster = 1000
+
+// addKilledAttempts adds to the losers the attempts that came before a winner and saved
+// no failure. Their containers were killed, so their numbers are all that is known of them.
+func (j *job) addKilledAttempts() {
+	failed := map[wire.AttemptID]bool{}
+	for _, loser := range j.status.Losers {
+		failed[loser.Attempt] = true
+	}
+	for _, winner := range j.status.Winners {
+		earlier := winner.Attempt
+		for earlier.Try%triesPerMaster > 0 {
+			earlier.Try--
+			if !failed[earlier] {
+				j.status.Losers = append(j.status.Losers, wire.Outcome{Output: wire.Output{Attempt: earlier, Tracker: trackerName}})
+			}
+		}
+	}
 }
 
 // explainFailure explains a job that Hadoop's client says has failed. A task that failed only

@@ -130,12 +130,11 @@ func testKilledContainers(t *testing.T, hadoop *hadooptest.Installation, hdfs *m
 		}
 
 		reports := o.reports()
-		t.Logf("the attempts: %+v", reports)
 		for _, task := range stall {
 			victim, struck := killed[task]
 			retried := slices.ContainsFunc(reports, func(r attemptReport) bool { return r.Task == task && r.Container != victim.Container })
 			if !struck || !retried {
-				t.Fatalf("%s: killed %t, run again %t", task, struck, retried)
+				t.Fatalf("%s: killed %t, run again %t; the attempts were %+v", task, struck, retried, reports)
 			}
 			testenv.Eventually(t, "the killed attempt's processes end", func() bool { return !testenv.Alive(victim.JavaPID) && !testenv.Alive(victim.PID) })
 		}
@@ -164,7 +163,7 @@ func testKilledContainers(t *testing.T, hadoop *hadooptest.Installation, hdfs *m
 		if len(nodes) != 3 {
 			t.Errorf("the tasks ran on the nodes %v, want three", nodes)
 		}
-		want := map[string]int64{"TOTAL_LAUNCHED_MAPS": 6, "NUM_FAILED_MAPS": 1, "TOTAL_LAUNCHED_REDUCES": 3, "NUM_FAILED_REDUCES": 1}
+		want := map[string]int64{"TOTAL_LAUNCHED_MAPS": 6, "NUM_KILLED_MAPS": 1, "TOTAL_LAUNCHED_REDUCES": 3, "NUM_KILLED_REDUCES": 1}
 		if !maps.Equal(result.Attempts, want) {
 			t.Errorf("the attempts are %v, want %v", result.Attempts, want)
 		}
