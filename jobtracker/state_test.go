@@ -1,11 +1,13 @@
 package jobtracker_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -177,6 +179,51 @@ func TestAGroupOfTheFirstReleaseGoesOn(t *testing.T) {
 	c.addMember(daemon, wiped)
 	c.kill(c.daemons[0].Name)
 	call(c, wire.ShowJob, "acknowledged")
+}
+
+// The sample is a folder as the first release left it. It has an ended job, and two running
+// ones with 1 MiB of specs each: one in a snapshot, with a winner, and one in a record of the log.
+func TestAFolderOfTheFirstReleaseOpensWhole(t *testing.T) {
+	t.Parallel()
+	sample, err := zip.OpenReader("testdata/first-release.zip")
+	must(t, err)
+	defer sample.Close()
+	o := options(t.TempDir())
+	must(t, os.CopyFS(o.Config.Dir, sample))
+	// The second start reads records of both versions.
+	must(t, startLone(t, o).Close())
+	l := startLone(t, o)
+
+	link, err := wire.DialLink[wire.Orders, wire.Report](t.Context(), l.client.Client, l.URL()+wire.LinkPath)
+	must(t, err)
+	defer link.Close()
+	link.Send(wire.Report{Hello: &wire.Hello{Tracker: wire.Tracker{Name: "new", Slots: 4, Platform: "any"}}})
+	for left := 5; left > 0; {
+		orders, err := link.Receive()
+		must(t, err)
+		var report wire.Report
+		for _, launch := range orders.Launch {
+			if string(launch.StageSpec) != strings.Repeat("s", 256<<10) || string(launch.TaskSpec) != strings.Repeat(strconv.Itoa(launch.Attempt.Task), 256<<10) {
+				t.Errorf("%s has other specs", launch.Attempt)
+			}
+			report.Finished = append(report.Finished, wire.Outcome{Output: wire.Output{Attempt: launch.Attempt}, Result: []byte("later")})
+			left--
+		}
+		link.Send(report)
+	}
+	for id, want := range map[wire.JobID]string{"in-snapshot": "firstlaterlater", "in-log": "laterlaterlater"} {
+		l.await(id)
+		results := ""
+		for _, winner := range call(&l.cluster, wire.AwaitJob, id).Winners {
+			results += string(winner.Result)
+		}
+		if results != want {
+			t.Errorf("the results of %s are %q", id, results)
+		}
+	}
+	if past := call(&l.cluster, wire.ShowJob, "job-1"); past.State != wire.Succeeded || len(past.Attempts) != 4 {
+		t.Errorf("the history has %+v", past)
+	}
 }
 
 func TestADamagedLogIsRefused(t *testing.T) {
