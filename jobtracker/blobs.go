@@ -101,9 +101,9 @@ func (s *Server) sweepBlobs() {
 		case <-time.After(orphanAge / 4):
 		}
 		if s.replica.Leader().Name == "" {
-			continue // its ledger may be far behind
+			continue // This member's ledger may be far behind.
 		}
-		folders, _ := os.ReadDir(string(s.blobs)) // there may be none yet
+		folders, _ := os.ReadDir(string(s.blobs)) // The folder may not exist yet.
 		for _, folder := range folders {
 			app := wire.AppID(folder.Name())
 			if info, err := folder.Info(); err == nil && time.Since(info.ModTime()) > orphanAge && !s.inUse(app) {

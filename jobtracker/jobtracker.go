@@ -40,7 +40,7 @@ type Options struct {
 // A Server is a running job tracker.
 type Server struct {
 	self      wire.Member
-	waits     scheduler.Config
+	timeouts  scheduler.Config
 	secret    wire.Secret
 	peers     *wire.Client
 	log       *slog.Logger
@@ -63,8 +63,8 @@ type Server struct {
 func Start(o Options) (*Server, error) {
 	config := o.Config
 	s := &Server{
-		waits:  scheduler.Config{TrackerTimeout: config.TrackerTimeout, Lease: config.Lease, LocalityWait: config.LocalityWait},
-		secret: wire.Secret(o.Credentials.Secret), stop: make(chan struct{}), durable: !o.Throwaway,
+		timeouts: scheduler.Config{TrackerTimeout: config.TrackerTimeout, Lease: config.Lease, LocalityWait: config.LocalityWait},
+		secret:   wire.Secret(o.Credentials.Secret), stop: make(chan struct{}), durable: !o.Throwaway,
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 	}
 	s.peers = wire.NewClient(s.secret.Token(wire.Daemon), o.Credentials.Authority)
@@ -76,7 +76,7 @@ func Start(o Options) (*Server, error) {
 	case s.secret == "":
 		err = errors.New("a job tracker needs cluster.secret_file; `tandem cluster init` makes one")
 	case o.Throwaway:
-		s.waits.TrackerTimeout, s.waits.Lease, stateDir, founders, config.URL = 0, 0, "", nil, ""
+		s.timeouts.TrackerTimeout, s.timeouts.Lease, stateDir, founders, config.URL = 0, 0, "", nil, ""
 		if config.Dir == "" {
 			s.temporary, err = os.MkdirTemp("", "tandem-jobtracker-")
 		}
@@ -156,7 +156,7 @@ func (s *Server) followElections(led func()) {
 	for leads := false; ; {
 		select {
 		case leads = <-s.replica.Leadership():
-		case <-deposed: // by a failed write, after which it may lead still
+		case <-deposed: // A write has failed, and this member may lead still.
 		case <-s.stop:
 			leads = false
 		}

@@ -80,7 +80,7 @@ func (l *leader) load(ctx context.Context, id wire.JobID, digest wire.Digest) {
 			l.server.log.Warn("couldn't read a job's stages", "job", id, "error", err)
 		}
 		wanted = false
-		l.tell(func(s *scheduler.Scheduler) {
+		l.notify(func(s *scheduler.Scheduler) {
 			switch {
 			case err == nil:
 				s.Load(id, stages)

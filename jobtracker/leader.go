@@ -36,7 +36,7 @@ type leader struct {
 
 func startLeader(s *Server, term uint64, from *ledger.Ledger) *leader {
 	l := &leader{
-		server: s, term: term, scheduler: scheduler.New(s.waits, term, from, time.Now()),
+		server: s, term: term, scheduler: scheduler.New(s.timeouts, term, from, time.Now()),
 		deposed: make(chan struct{}), toLog: make(chan struct{}, 1), advanced: make(chan struct{}),
 		links: map[string]*trackerLink{}, endings: map[wire.JobID]chan struct{}{},
 	}
@@ -47,7 +47,7 @@ func startLeader(s *Server, term uint64, from *ledger.Ledger) *leader {
 		defer l.mu.Unlock()
 		close(l.deposed)
 		for _, link := range l.links {
-			_ = link.Close() // which sends its tracker to find the new leader
+			_ = link.Close() // Its tracker then looks for the new leader.
 		}
 	})
 	for id, digest := range l.scheduler.Unloaded() {
@@ -83,12 +83,13 @@ func (l *leader) step(event func(*scheduler.Scheduler) error) (uint64, error) {
 		}
 	}
 	for _, id := range decided.Lapsed {
-		l.server.log.Warn("a driver's lease lapsed", "application", id, "lease", l.server.waits.Lease)
+		l.server.log.Warn("a driver's lease lapsed", "application", id, "lease", l.server.timeouts.Lease)
 	}
 	for _, entry := range decided.Entries {
 		l.observe(entry)
 	}
-	if l.unlogged = append(l.unlogged, decided.Entries...); len(decided.Entries) > 0 {
+	l.unlogged = append(l.unlogged, decided.Entries...)
+	if len(decided.Entries) > 0 {
 		select {
 		case l.toLog <- struct{}{}:
 		default:
@@ -103,9 +104,9 @@ func (l *leader) step(event func(*scheduler.Scheduler) error) (uint64, error) {
 	return seen, err
 }
 
-// tell is step, for an event with no answer.
-func (l *leader) tell(event func(*scheduler.Scheduler)) {
-	_, _ = l.step(func(s *scheduler.Scheduler) error { // a deposed leader has nothing to do
+// notify is step, for an event with no answer.
+func (l *leader) notify(event func(*scheduler.Scheduler)) {
+	_, _ = l.step(func(s *scheduler.Scheduler) error { // A deposed leader has nothing to do.
 		event(s)
 		return nil
 	})
@@ -141,7 +142,7 @@ func (l *leader) tick() {
 	for {
 		select {
 		case <-ticker.C:
-			l.tell((*scheduler.Scheduler).Tick)
+			l.notify((*scheduler.Scheduler).Tick)
 		case <-l.deposed:
 			return
 		}
@@ -169,7 +170,7 @@ func (l *leader) writeLog() {
 				return
 			}
 			l.server.metrics.logWrites.Observe(time.Since(began).Seconds())
-			l.tell(func(s *scheduler.Scheduler) {
+			l.notify(func(s *scheduler.Scheduler) {
 				l.logged += uint64(len(batch))
 				s.Logged(l.logged)
 				close(l.advanced)

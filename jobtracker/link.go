@@ -39,7 +39,7 @@ func (s *Server) serveLink(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	name := report.Hello.Name
-	defer l.tell(func(s *scheduler.Scheduler) {
+	defer l.notify(func(s *scheduler.Scheduler) {
 		if l.links[name] == link {
 			delete(l.links, name)
 			s.Unlink(name)
@@ -51,7 +51,7 @@ func (s *Server) serveLink(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		wanted = false
-		l.tell(func(s *scheduler.Scheduler) { wanted = l.links[name] == link && s.Report(name, report) })
+		l.notify(func(s *scheduler.Scheduler) { wanted = l.links[name] == link && s.Report(name, report) })
 	}
 }
 

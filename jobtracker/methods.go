@@ -51,7 +51,7 @@ func route[Request, Reply any](s *Server, mux *http.ServeMux, method wire.Method
 		}
 		reply, err := serve(l, ctx, request)
 		if errors.Is(err, wire.ErrNotLeader) {
-			err = s.notLeader() // which says why, if this member is at fault
+			err = s.notLeader() // This says why, if this member is at fault.
 		}
 		return reply, err
 	}), roles...))
@@ -74,7 +74,7 @@ func (l *leader) openApp(ctx context.Context, app wire.App) (wire.Grant, error) 
 		return wire.Grant{
 			Protocol: wire.Protocol,
 			Token:    l.server.secret.Token(wire.AppRole(app.ID)),
-			Lease:    cmp.Or(l.server.waits.Lease, time.Hour), // which a throwaway cluster doesn't enforce
+			Lease:    cmp.Or(l.server.timeouts.Lease, time.Hour), // A throwaway cluster doesn't enforce it.
 		}, s.Open(app)
 	})
 }

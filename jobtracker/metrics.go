@@ -39,7 +39,7 @@ func newMetrics(s *Server) *metrics {
 	counters := func(name, help, label string, values ...string) *prometheus.CounterVec {
 		vector := factory.NewCounterVec(prometheus.CounterOpts{Name: metricPrefix + name, Help: help}, []string{label})
 		for _, value := range values {
-			vector.WithLabelValues(value) // so that a rate has a zero to start from
+			vector.WithLabelValues(value) // A rate needs a zero to start from.
 		}
 		return vector
 	}
@@ -58,7 +58,7 @@ func newMetrics(s *Server) *metrics {
 	m.backups = counter("backup_attempts_total", "Ended attempts that were a straggler's backup.")
 	m.trackersLost = counter("tasktrackers_lost_total", "Task trackers that left, restarted or fell silent.")
 	m.jobTimes = histogram("job_duration_seconds", "Time from a job's submission to its end.", prometheus.ExponentialBuckets(0.001, 4, 13))
-	m.logWrites = histogram("log_write_seconds", "Time to replicate one record of the log.", prometheus.ExponentialBuckets(0.0001, 4, 9))
+	m.logWrites = histogram("log_write_seconds", "Time to replicate one write to the log.", prometheus.ExponentialBuckets(0.0001, 4, 9))
 	m.registry.MustRegister(m, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }

@@ -72,7 +72,7 @@ func (t *Tracker) fetch(ctx context.Context, a *app, digest wire.Digest) (string
 // files lists what a release could free of an application's files.
 func (t *Tracker) files(a *app) wire.Release {
 	held := wire.Release{App: a.ID}
-	stages, _ := os.ReadDir(string(t.outputs(a.ID))) // there may be none
+	stages, _ := os.ReadDir(string(t.outputs(a.ID))) // The folder may not exist.
 	for _, entry := range stages {
 		if id, err := strconv.Atoi(entry.Name()); err == nil {
 			held.Stages = append(held.Stages, wire.StageID(id))

@@ -15,15 +15,15 @@ import (
 // A runningExecutor is an application's process here. Tracker.mu guards it.
 type runningExecutor struct {
 	*executor.Process
-	dir      string
-	output   *output
-	memory   int64
-	ready    bool
-	stopped  string // why the tracker ended it, if it did
-	quoted   bool   // its last words are in an attempt's failure
-	attempts map[wire.AttemptID]*attempt
-	zombies  map[wire.AttemptID]*attempt
-	stored   map[wire.Partition]wire.Storage
+	dir           string
+	output        *output
+	memory        int64
+	ready         bool
+	stopped       string // why the tracker ended it, if it did
+	crashReported bool   // in an attempt's failure, and so not to be echoed
+	attempts      map[wire.AttemptID]*attempt
+	zombies       map[wire.AttemptID]*attempt
+	stored        map[wire.Partition]wire.Storage
 }
 
 func (e *runningExecutor) stop(why string) {
@@ -62,16 +62,16 @@ func (t *Tracker) startExecutor(a *app, binary string) error {
 	t.shareMemory()
 	t.metrics.executorStarts.Inc()
 	exited := make(chan struct{})
-	a.busy.Go(func() { t.tendOutput(e, exited) })
+	a.busy.Go(func() { t.watchOutput(e, exited) })
 	a.busy.Go(func() {
 		defer close(exited)
-		state := e.Run(func(event executor.Event) { t.heard(e, event) })
+		state := e.Run(func(event executor.Event) { t.handleEvent(e, event) })
 		t.exited(a, state)
 	})
 	return nil
 }
 
-func (t *Tracker) heard(e *runningExecutor, event executor.Event) {
+func (t *Tracker) handleEvent(e *runningExecutor, event executor.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	e.ready = true
@@ -116,7 +116,7 @@ func (t *Tracker) exited(a *app, state *os.ProcessState) {
 		kind, message = wire.Retryable, t.explainExit(e, state)
 		t.options.Log.Warn("an executor ended by itself", "app", a.ID, "how", state)
 		t.metrics.executorCrashes.Inc()
-		e.quoted = len(e.attempts) > 0
+		e.crashReported = len(e.attempts) > 0
 	}
 	for _, at := range e.attempts {
 		t.fail(at, kind, message)
@@ -134,8 +134,8 @@ func (t *Tracker) explainExit(e *runningExecutor, state *os.ProcessState) string
 		message += " before it was ready; an executor is this program started again, without its arguments," +
 			" so main must call tandem.Main or tandem.Init before it does anything else"
 	}
-	if words := e.output.lastWords(); words != "" {
-		message += ":\n" + words
+	if report := e.output.crashReport(); report != "" {
+		message += ":\n" + report
 	}
 	return message
 }

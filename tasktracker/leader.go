@@ -33,7 +33,7 @@ func (t *Tracker) followLeaders() {
 			link, err = wire.DialLink[wire.Orders, wire.Report](ctx, t.cluster.Client, url+wire.LinkPath)
 			return err
 		})
-		pause := time.Second // it was refused, and will be again
+		pause := time.Second // A dial that was refused will be refused again.
 		if err == nil {
 			err, pause = t.follow(link), 50*time.Millisecond
 		}
@@ -66,7 +66,7 @@ func (t *Tracker) follow(link *leaderLink) error {
 	for {
 		orders, err := link.ReceiveWithin(leaderSilence)
 		if err == nil {
-			err = t.obey(orders)
+			err = t.applyOrders(orders)
 		}
 		if err != nil {
 			return err
@@ -96,7 +96,7 @@ func (t *Tracker) report(report wire.Report) {
 	}
 }
 
-func (t *Tracker) obey(orders wire.Orders) error {
+func (t *Tracker) applyOrders(orders wire.Orders) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if err := t.ctx.Err(); err != nil {

@@ -34,7 +34,7 @@ func (s logStore) keep(attempt wire.AttemptID, text []byte) error {
 }
 
 func (s logStore) prune() {
-	entries, _ := os.ReadDir(string(s)) // there may be none yet
+	entries, _ := os.ReadDir(string(s)) // The folder may not exist yet.
 	var logs []os.FileInfo
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), logSuffix) {
@@ -44,8 +44,9 @@ func (s logStore) prune() {
 	slices.SortFunc(logs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for _, log := range logs {
-		if total += log.Size(); total > keepLogBytes || time.Since(log.ModTime()) > keepLogsFor {
-			_ = os.Remove(filepath.Join(string(s), log.Name())) // tried again next time
+		total += log.Size()
+		if total > keepLogBytes || time.Since(log.ModTime()) > keepLogsFor {
+			_ = os.Remove(filepath.Join(string(s), log.Name())) // If this fails, the next pruning tries again.
 		}
 	}
 }

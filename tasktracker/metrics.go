@@ -45,7 +45,7 @@ func newMetrics(t *Tracker) *metrics {
 	m.executorStarts = counter("executor_starts_total", "Executors started.").WithLabelValues()
 	m.executorCrashes = counter("executor_crashes_total", "Executors that ended without being told to.").WithLabelValues()
 	for _, how := range []wire.FailureKind{succeeded, wire.Retryable, wire.Permanent, wire.Killed, wire.InputLost, wire.InputMissing} {
-		m.attempts.WithLabelValues(string(how)) // so that a rate has a zero to start from
+		m.attempts.WithLabelValues(string(how)) // A rate needs a zero to start from.
 	}
 
 	gauge := func(name, help string, read func() int64) {

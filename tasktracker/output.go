@@ -20,7 +20,7 @@ func newOutput(dir string) (*output, error) {
 		return nil, err
 	}
 	path := filepath.Join(dir, "executor.log")
-	_ = os.Remove(path) // an earlier executor's, which may still be being echoed
+	_ = os.Remove(path) // An earlier executor's file may still be being echoed.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 	return &output{file}, err
 }
@@ -42,10 +42,10 @@ func (o *output) since(start int64) []byte {
 	return text[:n]
 }
 
-// tendOutput echoes what an executor prints, and empties a file that has grown
+// watchOutput echoes what an executor prints, and empties a file that has grown
 // large, until it has exited. It then closes the file. It echoes without t.mu, so
 // that a slow reader holds up no work.
-func (t *Tracker) tendOutput(e *runningExecutor, exited <-chan struct{}) {
+func (t *Tracker) watchOutput(e *runningExecutor, exited <-chan struct{}) {
 	defer e.output.file.Close()
 	var echoed int64
 	echo := func() {
@@ -58,13 +58,14 @@ func (t *Tracker) tendOutput(e *runningExecutor, exited <-chan struct{}) {
 	for beat := time.Tick(wire.HeartbeatEvery); ; {
 		select {
 		case <-exited:
-			if !e.quoted {
+			if !e.crashReported {
 				echo()
 			}
 			return
 		case <-beat:
 		}
-		if echo(); echoed > maxLog {
+		echo()
+		if echoed > maxLog {
 			t.mu.Lock()
 			if len(e.attempts) == 0 && e.output.size() == echoed && e.output.file.Truncate(0) == nil {
 				echoed = 0
@@ -74,9 +75,9 @@ func (t *Tracker) tendOutput(e *runningExecutor, exited <-chan struct{}) {
 	}
 }
 
-// lastWords returns the start of the Go runtime's crash report, or else the end
+// crashReport returns the start of the Go runtime's crash report, or else the end
 // of the output.
-func (o *output) lastWords() string {
+func (o *output) crashReport() string {
 	const most = 2 << 10
 	text := o.since(0)
 	start := max(bytes.LastIndex(text, []byte("panic: ")), bytes.LastIndex(text, []byte("fatal error: ")))

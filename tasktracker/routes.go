@@ -56,7 +56,8 @@ func (t *Tracker) serveLog(w http.ResponseWriter, r *http.Request) {
 	text, running := t.runningLog(name)
 	if !running {
 		var err error
-		if text, err = os.ReadFile(t.logs.path(name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+		text, err = os.ReadFile(t.logs.path(name))
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}

@@ -84,7 +84,7 @@ func Start(options Options) (*Tracker, error) {
 	if t.scratch, err = scratch.New(config.Dir); err != nil {
 		return nil, errors.Join(fmt.Errorf("make a scratch folder (see tasktracker.dir): %w", err), t.server.Close())
 	}
-	host, _ := os.Hostname() // the job tracker refuses an empty name
+	host, _ := os.Hostname() // The job tracker refuses an empty name.
 	if config.Datanode == "" {
 		config.Datanode = ownAddress(options.Config.Cluster.JobTrackers)
 	}
@@ -108,7 +108,7 @@ func Start(options Options) (*Tracker, error) {
 	t.ctx, t.stop = context.WithCancel(context.Background())
 	t.server.Serve(t.routes())
 	t.background.Go(t.followLeaders)
-	t.background.Go(t.keepHouse)
+	t.background.Go(t.runPeriodicWork)
 	options.Log.Info("task tracker started", "name", t.self.Name, "url", t.self.URL, "slots", t.self.Slots, "scratch", t.scratch.Path)
 	return t, nil
 }
@@ -148,8 +148,8 @@ func (t *Tracker) Close() error {
 	return errors.Join(err, t.scratch.Remove())
 }
 
-// keepHouse sends heartbeats and prunes logs.
-func (t *Tracker) keepHouse() {
+// runPeriodicWork sends heartbeats and prunes logs.
+func (t *Tracker) runPeriodicWork() {
 	beat, prune := time.Tick(wire.HeartbeatEvery), time.Tick(time.Minute)
 	for {
 		select {

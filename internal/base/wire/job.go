@@ -171,7 +171,7 @@ type Files map[string]int64
 
 // StageChecksum identifies a stage's map output, given its winners' checksums by task.
 func StageChecksum(tasks []uint64) (sum uint64) {
-	const odd = 0x9e3779b97f4a7c15 // multiplying by it loses nothing, and makes the order count
+	const odd = 0x9e3779b97f4a7c15 // Multiplying by it loses nothing, and makes the order count.
 	for _, checksum := range tasks {
 		sum = sum*odd + checksum
 	}

@@ -37,7 +37,7 @@ func (m Method[Request, Reply]) Handler(serve func(context.Context, Request) (Re
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		} else {
 			w.Header().Set("Content-Type", "application/json")
-			_ = json.NewEncoder(w).Encode(reply) // a caller that misses the reply asks again
+			_ = json.NewEncoder(w).Encode(reply) // A caller that misses the reply asks again.
 		}
 	})
 }
@@ -105,7 +105,7 @@ func (c *Cluster) AtLeader(ctx context.Context, try func(url string) error) erro
 	for at, tries := int(c.leader.Load()), 1; ; at, tries = (at+1)%len(c.URLs), tries+1 {
 		err := try(c.URLs[at])
 		if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Leader != "" && !slices.Contains(c.URLs, refusal.Leader) {
-			err = try(refusal.Leader) // it joined the group after URLs was written
+			err = try(refusal.Leader) // That leader joined the group after URLs was written.
 		}
 		if refusal, ok := errors.AsType[*Refusal](err); err == nil || ok && refusal.Status != http.StatusServiceUnavailable {
 			c.leader.Store(int64(at))

@@ -19,7 +19,7 @@ func ServeProfile(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	if profile := pprof.Lookup(r.PathValue("name")); profile != nil {
 		debug, _ := strconv.Atoi(r.FormValue("debug"))
-		_ = profile.WriteTo(w, debug) // the caller sees that it is cut short
+		_ = profile.WriteTo(w, debug) // If this fails, the caller sees a profile that is cut short.
 		return
 	}
 	if r.PathValue("name") != "profile" {

@@ -23,7 +23,7 @@ func (c impatientConn) Write(p []byte) (n int, err error) {
 	const most = 256 << 10 // within one limit
 	for n < len(p) && err == nil {
 		var wrote int
-		_ = c.SetWriteDeadline(time.Now().Add(c.limit)) // fails only if Write will
+		_ = c.SetWriteDeadline(time.Now().Add(c.limit)) // This fails only if Write will.
 		wrote, err = c.Conn.Write(p[n:min(n+most, len(p))])
 		n += wrote
 	}
@@ -48,7 +48,7 @@ func impatientHandler(next http.Handler, limit time.Duration) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Body != http.NoBody {
 			body := requestBody{r.Body, http.NewResponseController(w), limit}
-			body.extend() // the server itself reads what a handler that refuses it doesn't
+			body.extend() // The server reads the rest of a body that a handler refuses.
 			r = r.WithContext(r.Context())
 			r.Body = body
 		}
@@ -70,7 +70,7 @@ func (b requestBody) Read(p []byte) (int, error) {
 	b.extend()
 	n, err := b.ReadCloser.Read(p)
 	if err == io.EOF {
-		_ = b.conn.SetReadDeadline(time.Time{}) // or it would end the request's context
+		_ = b.conn.SetReadDeadline(time.Time{}) // A deadline that passed would end the request's context.
 	}
 	return n, err
 }

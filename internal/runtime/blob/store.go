@@ -80,7 +80,7 @@ const partial = ".partial-"
 
 // List returns the blobs that are stored for an application.
 func (s Store) List(app wire.AppID) (digests []wire.Digest) {
-	entries, _ := os.ReadDir(s.Dir(app)) // there may be none
+	entries, _ := os.ReadDir(s.Dir(app)) // The folder may not exist.
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), partial) {
 			digests = append(digests, wire.Digest(entry.Name()))
@@ -149,7 +149,7 @@ func (s Store) Put(app wire.AppID, digest wire.Digest, r io.Reader) error {
 func (s Store) Release(r wire.Release) {
 	for _, digest := range r.Blobs {
 		if wire.ValidName(r.App) && wire.ValidName(digest) {
-			_ = os.Remove(filepath.Join(s.Dir(r.App), string(digest))) // it may never have come here
+			_ = os.Remove(filepath.Join(s.Dir(r.App), string(digest))) // The blob may never have come here.
 		}
 	}
 }

@@ -16,7 +16,8 @@ func Send(ctx context.Context, client *wire.Client, url string, app wire.AppID, 
 	answer, err := client.Do(ctx, http.MethodHead, url, nil)
 	if wire.Refused(err, http.StatusNotFound) {
 		var body io.ReadCloser
-		if body, err = open(); err == nil {
+		body, err = open()
+		if err == nil {
 			answer, err = client.Do(ctx, http.MethodPut, url, body) // This closes body.
 		}
 	}

@@ -177,7 +177,8 @@ func (a *App) ScratchDir() string {
 func (a *App) Reaches(paths ...string) (err error) {
 	for i := 0; a.Embedded() && a.embedded.Reaches != nil && err == nil && i < len(paths); i++ {
 		var resolved string
-		if resolved, err = a.fs.Resolve(paths[i]); err == nil {
+		resolved, err = a.fs.Resolve(paths[i])
+		if err == nil {
 			err = a.embedded.Reaches(resolved)
 		}
 	}

@@ -52,7 +52,8 @@ func (a *App) Run(ctx context.Context, job wire.Job) (*Result, error) {
 			return nil, fmt.Errorf("%s: %w", job.Name, err)
 		}
 		// A job that got there first has committed, and is reported as what it is.
-		if status = a.kill(ctx, job); status.State != wire.Succeeded || job.Cleanup == nil {
+		status = a.kill(ctx, job)
+		if status.State != wire.Succeeded || job.Cleanup == nil {
 			return nil, context.Cause(ctx)
 		}
 	}

@@ -52,7 +52,7 @@ func (s *server) finish(t *task.Context, outcome wire.Outcome) {
 		if len(f.Message) > maxFailureText {
 			f.Message = f.Message[:maxFailureText] + "…"
 		}
-		_ = os.Remove(t.Host.Outputs.MapOutput(t.Attempt)) // if it got that far
+		_ = os.Remove(t.Host.Outputs.MapOutput(t.Attempt)) // The attempt may not have written any.
 	}
 	s.mu.Lock()
 	delete(s.running, t.Attempt)

@@ -87,7 +87,7 @@ func (p *Process) Run(handle func(Event)) *os.ProcessState {
 	p.mu.Lock()
 	p.reaped = true
 	p.mu.Unlock()
-	_ = p.cmd.Wait() // the state says more than the error
+	_ = p.cmd.Wait() // The process's state says more than the error.
 	return p.cmd.ProcessState
 }
 
@@ -96,6 +96,6 @@ func (p *Process) Kill() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.reaped {
-		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // fails only if all have gone
+		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // This fails only if all have gone.
 	}
 }

@@ -49,20 +49,20 @@ func serve() error {
 	if err != nil {
 		return err
 	}
-	_ = socket.Close() // conn has a copy that children don't inherit
+	_ = socket.Close() // The connection has a copy that children don't inherit.
 	s := &server{link: wire.NewLink[Command, Event](conn), running: map[wire.AttemptID]*task.Context{}}
 	for {
 		command, err := s.link.Receive()
 		if err != nil {
 			return nil
 		}
-		if err := s.obey(command); err != nil {
+		if err := s.applyCommand(command); err != nil {
 			return err
 		}
 	}
 }
 
-func (s *server) obey(c Command) error {
+func (s *server) applyCommand(c Command) error {
 	if c.Setup != nil {
 		if err := s.setUp(*c.Setup); err != nil {
 			return err
@@ -130,7 +130,7 @@ func (s *server) budget(memory int64) {
 	s.host.Memory.Store(memory)
 	s.heap.setBudget(memory)
 	if resident := s.host.Resident(nil); resident != nil {
-		go resident.Fit() // it may write to disk
+		go resident.Fit() // Fitting may write to disk.
 	}
 }
 

@@ -101,14 +101,14 @@ func (a *App) release(r *wire.Release) {
 		delete(a.Persisted, dataset)
 	}
 	if len(a.Persisted) == 0 {
-		a.Persisted = nil // as a snapshot has it
+		a.Persisted = nil // A snapshot would restore it as nil.
 	}
 }
 
 func (l *Ledger) win(winner *Attempt) {
 	id := winner.Attempt
 	job := l.Jobs[id.Job]
-	job.depose(id.Stage, id.Task, "its output was lost, so the task ran again")
+	job.revokeWin(id.Stage, id.Task, "its output was lost, so the task ran again")
 	job.Winners[id.Stage][id.Task] = winner
 	output := l.Output(job, id.Stage)
 	output.Parts[id.Task] = Part{Output: winner.Output, Checksum: winner.Checksum, Present: true}
@@ -118,8 +118,8 @@ func (l *Ledger) win(winner *Attempt) {
 	}
 }
 
-// depose makes a loser of a task's winner, if it has one.
-func (j *Job) depose(stage wire.StageID, task int, why string) {
+// revokeWin makes a loser of a task's winner, if it has one.
+func (j *Job) revokeWin(stage wire.StageID, task int, why string) {
 	winner := j.Winners[stage][task]
 	if winner == nil {
 		return
@@ -148,7 +148,7 @@ func (l *Ledger) redo(r Redo) {
 	job := l.Jobs[r.Job]
 	job.Fences[r.Stage] = r.Term
 	for task := range job.Winners[r.Stage] {
-		job.depose(r.Stage, task, "its input was made again, and came out differently")
+		job.revokeWin(r.Stage, task, "its input was made again, and came out differently")
 	}
 }
 
@@ -167,7 +167,7 @@ func (l *Ledger) leave(tracker string) {
 		for _, stage := range job.Stages {
 			for task, winner := range job.Winners[stage.ID] {
 				if winner != nil && winner.Tracker == tracker && winner.StoredResult > 0 && !job.Sealed {
-					job.depose(stage.ID, task, "its result was lost with "+tracker)
+					job.revokeWin(stage.ID, task, "its result was lost with "+tracker)
 				}
 			}
 		}

@@ -63,7 +63,7 @@ func (l *Ledger) Info(job *Job) wire.JobInfo {
 		info.Done += job.TaskCount(stage.ID) - l.Output(job, stage.ID).Missing
 	}
 	if job.State == wire.Succeeded {
-		info.Done = info.Total // what is missing wasn't needed
+		info.Done = info.Total // Whatever is missing wasn't needed.
 	}
 	if job.Failure != nil {
 		info.Failure = job.Failure.Message

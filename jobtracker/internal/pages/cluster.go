@@ -88,7 +88,8 @@ func (s site) application(r *http.Request) (page, error) {
 	holdings, err := wire.AppHoldings.Call(r.Context(), s.cluster, id)
 	view, title := application{ID: id, Datasets: byDataset(holdings), Jobs: sheetOf(jobs, r)}, string(id)
 	if len(jobs) > 0 {
-		if title = cmp.Or(jobs[0].AppName, title); wire.Refused(err, http.StatusNotFound) {
+		title = cmp.Or(jobs[0].AppName, title)
+		if wire.Refused(err, http.StatusNotFound) {
 			view.Ended, err = true, nil
 		}
 	}

@@ -37,7 +37,8 @@ func visibleLines(text string) string {
 		for i := range cells {
 			cells[i] = prose.Visible(cells[i])
 		}
-		if visible.WriteString(strings.Join(cells, "\t")); ended {
+		visible.WriteString(strings.Join(cells, "\t"))
+		if ended {
 			visible.WriteByte('\n')
 		}
 	}
@@ -85,7 +86,7 @@ type sheet[Row any] struct {
 }
 
 func sheetOf[Row any](rows []Row, r *http.Request) sheet[Row] {
-	number, _ := strconv.Atoi(r.FormValue("page")) // anything else is the first
+	number, _ := strconv.Atoi(r.FormValue("page")) // Anything but a number means the first page.
 	sheets := (len(rows) + rowsPerSheet - 1) / rowsPerSheet
 	number = max(1, min(number, sheets))
 	from, to := (number-1)*rowsPerSheet, min(number*rowsPerSheet, len(rows))

@@ -32,7 +32,7 @@ func layOutStages(stages []wire.StageInfo) graph {
 	placed, rows := map[wire.StageID]node{}, map[int]int{}
 	for i, stage := range stages {
 		n := node{StageInfo: stage, Tint: tint(i)}
-		var needed []node // not those of an earlier job
+		var needed []node // This leaves out an earlier job's stages.
 		for _, id := range stage.Needs {
 			if from, ok := placed[id]; ok {
 				needed, n.column = append(needed, from), max(n.column, from.column+1)

@@ -85,6 +85,6 @@ func show(build func(*http.Request) (page, error)) http.HandlerFunc {
 		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(status)
-		_, _ = html.WriteTo(w) // the browser asks again
+		_, _ = html.WriteTo(w) // If this fails, the browser asks again.
 	}
 }

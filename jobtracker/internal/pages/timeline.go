@@ -62,7 +62,7 @@ func layOutAttempts(job wire.JobDetail) (t timeline) {
 				lane, freeFrom = len(freeFrom), append(freeFrom, time.Time{})
 			}
 			freeFrom[lane] = a.Start.Add(a.Elapsed)
-			const thinnest = 400 // a shorter attempt couldn't be seen or clicked
+			const thinnest = 400 // A shorter attempt couldn't be seen or clicked.
 			b.Bars = append(b.Bars, bar{a, tints[a.Stage], share(a.Start.Sub(start), span), share(max(a.Elapsed, span/thinnest), span), lane * laneHeight})
 		}
 		b.Height = len(freeFrom) * laneHeight

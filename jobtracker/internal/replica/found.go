@@ -82,7 +82,7 @@ func (r *Replica) advance(peers []status, silent []string) error {
 		}
 	}
 	if r.identity.Phase == joined {
-		return nil // it was invited meanwhile
+		return nil // A leader has invited this member meanwhile.
 	}
 	ours := func(p status) bool { return p.Phase != blank && p.Group == r.identity.Group }
 	lacking := slices.Clone(silent)
@@ -105,7 +105,7 @@ func (r *Replica) advance(peers []status, silent []string) error {
 // bootstrap needs r.mu.
 func (r *Replica) bootstrap() error {
 	err := r.raft.BootstrapCluster(configuration(r.options.Founders)).Error()
-	if err != nil && !errors.Is(err, raft.ErrCantBootstrap) { // which means that an earlier start got this far
+	if err != nil && !errors.Is(err, raft.ErrCantBootstrap) { // That error means that an earlier start got this far.
 		return fmt.Errorf("found a group in %s: %w", r.options.Dir, err)
 	}
 	return r.become(identity{Group: r.identity.Group, Phase: joined})
@@ -120,7 +120,8 @@ func (r *Replica) ask(m wire.Member) (peer status, err error) {
 		return peer, err
 	}
 	defer answer.Close()
-	if err = json.NewDecoder(answer).Decode(&peer); err == nil && peer.Name != m.Name {
+	err = json.NewDecoder(answer).Decode(&peer)
+	if err == nil && peer.Name != m.Name {
 		err = fmt.Errorf("the job tracker at %s is named %s, not %s", m.URL, peer.Name, m.Name)
 	}
 	return peer, err

@@ -58,12 +58,12 @@ func loadIdentity(logs raft.LogStore, stable raft.StableStore, snapshots raft.Sn
 	if err == nil {
 		return id, json.Unmarshal(stored, &id)
 	}
-	if err.Error() != raftboltdb.ErrKeyNotFound.Error() { // the store in memory has only the text in common
+	if err.Error() != raftboltdb.ErrKeyNotFound.Error() { // The store in memory has another error of the same text.
 		return id, err
 	}
 	used, err := raft.HasExistingState(logs, stable, snapshots)
 	if used {
-		id.Phase = joined // the first release stored no identity
+		id.Phase = joined // The first release stored no identity.
 	}
 	return id, err
 }
@@ -127,7 +127,7 @@ func (r *Replica) accept(leader status) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.identity == leader.identity && r.raft.LastIndex() == 0 {
-		return nil // an earlier try got this far
+		return nil // An earlier try got this far.
 	}
 	if r.identity.Phase != blank {
 		return fmt.Errorf("%s already has a log: start it with an empty jobtracker.dir, and with jobtracker.members listing only the others", r.options.Self.Name)
@@ -143,13 +143,14 @@ func (r *Replica) Handler() http.Handler {
 		var err error
 		switch {
 		case request.Method == http.MethodPost:
-			if err = json.NewDecoder(request.Body).Decode(&caller); err == nil {
+			err = json.NewDecoder(request.Body).Decode(&caller)
+			if err == nil {
 				err = r.accept(caller)
 			}
 		case request.Header.Get("Upgrade") == "":
-			_ = json.NewEncoder(w).Encode(r.status()) // a caller that misses it asks again
+			_ = json.NewEncoder(w).Encode(r.status()) // A caller that misses the answer asks again.
 		default:
-			if told := request.Header.Get(statusHeader); told != "" { // the first release tells nothing
+			if told := request.Header.Get(statusHeader); told != "" { // The first release sends no status.
 				err = json.Unmarshal([]byte(told), &caller)
 			}
 			if err == nil {

@@ -80,7 +80,7 @@ func Start(o Options) (*Replica, error) {
 		// member has no reason to wait for one.
 		shorter := r.raft.ReloadableConfig()
 		shorter.HeartbeatTimeout = electionTimeout
-		_ = r.raft.ReloadConfig(shorter) // valid, and only saves time
+		_ = r.raft.ReloadConfig(shorter) // The configuration is valid, and the change only saves time.
 	}
 	observations := make(chan raft.Observation, 64)
 	r.raft.RegisterObserver(raft.NewObserver(observations, false, nil))
@@ -112,7 +112,7 @@ func (r *Replica) startRaft() (err error) {
 			return err
 		}
 		r.stable = r.store
-		logs, _ = raft.NewLogCache(trailingLogs, r.store) // fails only for a size below 1
+		logs, _ = raft.NewLogCache(trailingLogs, r.store) // This fails only for a size below 1.
 		if snapshots, err = raft.NewFileSnapshotStoreWithLogger(o.Dir, 2, config.Logger); err != nil {
 			return err
 		}
@@ -214,7 +214,7 @@ func (r *Replica) View(read func(*ledger.Ledger)) {
 // Resign hands the lead to another member, if there is one that will take it.
 func (r *Replica) Resign() {
 	if r.raft.State() == raft.Leader && len(r.Members()) > 1 {
-		_ = r.raft.LeadershipTransfer().Error() // failing that, there is an election
+		_ = r.raft.LeadershipTransfer().Error() // If this fails, there is an election.
 	}
 }
 

@@ -42,7 +42,8 @@ type store struct {
 func openStore(o Options, cutOff <-chan struct{}) (*store, error) {
 	s := &store{member: o.Self.Name, file: filepath.Join(o.Dir, storeName), log: o.Log, cutOff: cutOff}
 	err := catchDamage(func() (err error) {
-		if err = checkStore(s.file); err == nil {
+		err = checkStore(s.file)
+		if err == nil {
 			s.BoltStore, err = raftboltdb.New(raftboltdb.Options{Path: s.file, BoltOptions: &bbolt.Options{Timeout: time.Second}})
 		}
 		return err
@@ -134,7 +135,7 @@ func (s *store) SetUint64(key []byte, value uint64) error {
 		select {
 		case <-time.After(electionTimeout):
 		case <-s.cutOff:
-			return nil // no one will hear of the term
+			return nil // No other member will hear of the term.
 		}
 	}
 }

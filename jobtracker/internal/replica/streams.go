@@ -89,7 +89,7 @@ func (s *streams) Dial(address raft.ServerAddress, timeout time.Duration) (net.C
 		return nil, fmt.Errorf("%s answered %s", url, response.Status)
 	}
 	keep()
-	return s.own(conn), nil
+	return s.closeWithStreams(conn), nil
 }
 
 func (s *streams) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -98,7 +98,7 @@ func (s *streams) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	select {
-	case s.accepted <- s.own(conn):
+	case s.accepted <- s.closeWithStreams(conn):
 	case <-s.open.Done():
 	}
 }
@@ -124,17 +124,17 @@ type address string
 func (a address) Network() string { return "tcp" }
 func (a address) String() string  { return string(a) }
 
-// own has conn closed with the streams.
-func (s *streams) own(conn net.Conn) net.Conn {
-	return ownedConn{conn, context.AfterFunc(s.open, func() { _ = conn.Close() })}
+// closeWithStreams returns conn, which will be closed when the streams are.
+func (s *streams) closeWithStreams(conn net.Conn) net.Conn {
+	return watchedConn{conn, context.AfterFunc(s.open, func() { _ = conn.Close() })}
 }
 
-type ownedConn struct {
+type watchedConn struct {
 	net.Conn
-	disown func() bool
+	stopWatching func() bool
 }
 
-func (c ownedConn) Close() error {
-	c.disown()
+func (c watchedConn) Close() error {
+	c.stopWatching()
 	return c.Conn.Close()
 }

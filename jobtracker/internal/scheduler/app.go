@@ -26,10 +26,10 @@ type app struct {
 	// lastLocal is when each tracker last began one of its tasks beside that task's input.
 	lastLocal map[*tracker]time.Duration
 
-	stored    map[wire.DatasetID]map[int][]replica
-	strikes   map[string]*strikes // by tracker
-	releases  []wire.Release      // waiting for jobs that use them
-	collected []wire.JobID        // ended jobs whose results the driver has had
+	stored       map[wire.DatasetID]map[int][]replica
+	nodeFailures map[string]*nodeFailures // by tracker
+	releases     []wire.Release           // waiting for jobs that use them
+	collected    []wire.JobID             // ended jobs whose results the driver has had
 }
 
 // A replica is what one tracker holds of a partition.
@@ -79,7 +79,7 @@ func (s *Scheduler) Release(r wire.Release) error {
 		return err
 	}
 	if a.uses(r) {
-		a.releases = append(a.releases, a.unwanted(wire.Release{App: r.App, Blobs: r.Blobs}))
+		a.releases = append(a.releases, a.unused(wire.Release{App: r.App, Blobs: r.Blobs}))
 		r.Blobs = nil
 	}
 	a.releases = append(a.releases, r)
@@ -104,7 +104,7 @@ func endedApp(id wire.AppID) error {
 func (s *Scheduler) addApp(known *ledger.App) {
 	a := &app{
 		App: known, renewed: s.now, changed: true, lastLocal: map[*tracker]time.Duration{},
-		stored: map[wire.DatasetID]map[int][]replica{}, strikes: map[string]*strikes{},
+		stored: map[wire.DatasetID]map[int][]replica{}, nodeFailures: map[string]*nodeFailures{},
 	}
 	s.apps = append(s.apps, a)
 	s.appByID[a.ID] = a
@@ -129,7 +129,7 @@ func (s *Scheduler) retire(a *app) {
 	delete(s.appByID, a.ID)
 	s.onceLogged(func() {
 		for _, t := range inOrder(s.trackers) {
-			s.tell(t).End = append(t.orders.End, a.ID)
+			s.ordersFor(t).End = append(t.orders.End, a.ID)
 		}
 	})
 }
@@ -145,7 +145,7 @@ func (s *Scheduler) release(a *app) {
 		}
 		s.onceLogged(func() {
 			for _, t := range inOrder(s.trackers) {
-				s.tell(t).Release = append(t.orders.Release, r)
+				s.ordersFor(t).Release = append(t.orders.Release, r)
 			}
 		})
 		return true
@@ -169,18 +169,18 @@ func (s *Scheduler) repeatReleases(t *tracker, held wire.Release) {
 			delete(a.stored, dataset)
 		}
 	}
-	held = a.unwanted(held)
+	held = a.unused(held)
 	s.onceLogged(func() {
 		// A job that an earlier leader began, and never logged, may have been submitted again meanwhile.
-		if r := a.unwanted(held); len(r.Stages)+len(r.Datasets)+len(r.Blobs) > 0 {
-			s.tell(t).Release = append(t.orders.Release, r)
+		if r := a.unused(held); len(r.Stages)+len(r.Datasets)+len(r.Blobs) > 0 {
+			s.ordersFor(t).Release = append(t.orders.Release, r)
 		}
 	})
 }
 
-// unwanted leaves out of r what the application still needs. A tracker's blobs are
+// unused leaves out of r what the application still needs. A tracker's blobs are
 // copies, which it fetches again for a later job.
-func (a *app) unwanted(r wire.Release) wire.Release {
+func (a *app) unused(r wire.Release) wire.Release {
 	r.Stages = slices.DeleteFunc(slices.Clone(r.Stages), func(id wire.StageID) bool {
 		return a.Kept[id] != nil || slices.Contains(a.Results, id) || a.uses(wire.Release{Stages: []wire.StageID{id}})
 	})
@@ -195,7 +195,7 @@ func (s *Scheduler) tickApp(a *app) {
 		s.close(a, "its driver was silent for "+lease.String()+" (jobtracker.lease)")
 		s.decided.Lapsed = append(s.decided.Lapsed, a.ID)
 	}
-	if s.moved {
+	if s.trackerJoined {
 		a.requeue()
 	}
 	for _, j := range a.jobs {
@@ -223,7 +223,8 @@ func (a *app) store(t *tracker, storage wire.Storage) {
 	if storage.Memory > 0 || storage.Disk > 0 {
 		replicas = append(replicas, replica{t, storage.Memory, storage.Disk})
 	}
-	if partitions[storage.Index] = replicas; len(replicas) == 0 {
+	partitions[storage.Index] = replicas
+	if len(replicas) == 0 {
 		delete(partitions, storage.Index)
 	}
 	if len(partitions) == 0 {
@@ -232,7 +233,7 @@ func (a *app) store(t *tracker, storage wire.Storage) {
 }
 
 func (s *Scheduler) forgetStorage(t *tracker) {
-	if !t.stores {
+	if !t.hasStored {
 		return
 	}
 	for _, a := range s.apps {

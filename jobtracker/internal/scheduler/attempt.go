@@ -17,11 +17,11 @@ type attempt struct {
 	stage   *stage // nil if its job isn't running
 	wire.Placement
 
-	// A doomed attempt has lost and been told to stop. It only holds a slot.
-	doomed  bool
-	started time.Duration
-	moved   time.Duration // when it last made progress, or was doomed
-	status  string
+	// A killed attempt has lost and been told to stop. It holds its slot until its tracker reports it.
+	killed       bool
+	started      time.Duration
+	lastProgress time.Duration // or when it was killed
+	status       string
 }
 
 type attempts map[wire.AttemptID]*attempt
@@ -50,10 +50,10 @@ func (s *Scheduler) launch(st *stage, index int, t *tracker, placement wire.Plac
 	a.Placement = placement
 	task.running, task.waiting = append(task.running, a), notWaiting
 	if t.free != nil {
-		s.free.MoveToBack(t.free) // so that tasks spread over the trackers
+		s.free.MoveToBack(t.free) // This spreads tasks over the trackers.
 		t.turn = s.nextTurn()
 	}
-	s.tell(t).Launch = append(t.orders.Launch, wire.Launch{
+	s.ordersFor(t).Launch = append(t.orders.Launch, wire.Launch{
 		App: j.app.App.App, Attempt: id, Kind: st.Kind, StageSpec: st.Spec, TaskSpec: st.Tasks[index].Spec, Timeout: j.Timeout,
 		Blobs: st.Blobs, Flags: st.Flags, Inputs: st.inputs, Checksums: st.checksums, WinnersFiles: st.winnersFiles(),
 	})
@@ -68,8 +68,8 @@ func (s *Scheduler) adopt(t *tracker, id wire.AttemptID) *attempt {
 		task := a.task()
 		task.running, task.waiting = append(task.running, a), notWaiting
 	} else {
-		a.doomed = true
-		s.tell(t).Kill = append(t.orders.Kill, id)
+		a.killed = true
+		s.ordersFor(t).Kill = append(t.orders.Kill, id)
 	}
 	return a
 }
@@ -93,9 +93,9 @@ func (s *Scheduler) adoptable(st *stage, id wire.AttemptID) bool {
 // occupy gives an attempt one of t's slots, until vacate.
 func (s *Scheduler) occupy(t *tracker, id wire.AttemptID, st *stage) *attempt {
 	s.attempts++
-	a := &attempt{id: id, serial: s.attempts, tracker: t, stage: st, started: s.now, moved: s.now}
+	a := &attempt{id: id, serial: s.attempts, tracker: t, stage: st, started: s.now, lastProgress: s.now}
 	t.attempts[id] = a
-	s.offer(t)
+	s.updateFree(t)
 	if st != nil {
 		st.job.attempts[id] = a
 		st.job.app.running++
@@ -105,13 +105,13 @@ func (s *Scheduler) occupy(t *tracker, id wire.AttemptID, st *stage) *attempt {
 
 func (s *Scheduler) vacate(a *attempt) {
 	delete(a.tracker.attempts, a.id)
-	s.offer(a.tracker)
+	s.updateFree(a.tracker)
 	if a.stage != nil {
 		j := a.stage.job
 		delete(j.attempts, a.id)
 		j.turn = s.nextTurn()
 		j.app.running--
-		j.app.changed = j.app.changed || a.doomed // the job may have been waiting for it
+		j.app.changed = j.app.changed || a.killed // The job may have been waiting for it to stop.
 	}
 }
 
@@ -126,12 +126,12 @@ func (s *Scheduler) finish(t *tracker, outcome wire.Outcome) {
 	}
 	s.vacate(a)
 	switch {
-	case a.doomed:
+	case a.killed:
 	case outcome.Failure != nil:
 		s.failed(a, outcome)
-	case a.stage.output.Parts[a.id.Task].Present: // won by a job that shares the stage
+	case a.stage.output.Parts[a.id.Task].Present: // A job that shares the stage has won the task.
 		outcome.Failure = &wire.Failure{Kind: wire.Killed, Message: beaten}
-		s.conclude(a, outcome)
+		s.recordOutcome(a, outcome)
 	default:
 		s.won(a, outcome)
 	}
@@ -139,8 +139,8 @@ func (s *Scheduler) finish(t *tracker, outcome wire.Outcome) {
 
 const beaten = "another attempt finished first"
 
-// conclude puts an attempt's outcome in the ledger.
-func (s *Scheduler) conclude(a *attempt, outcome wire.Outcome) {
+// recordOutcome puts an attempt's outcome in the ledger.
+func (s *Scheduler) recordOutcome(a *attempt, outcome wire.Outcome) {
 	task := a.task()
 	task.running = slices.DeleteFunc(task.running, func(other *attempt) bool { return other == a })
 	if a.id.Term < s.term {
@@ -158,7 +158,8 @@ func (s *Scheduler) conclude(a *attempt, outcome wire.Outcome) {
 
 func (s *Scheduler) won(a *attempt, outcome wire.Outcome) {
 	st, j := a.stage, a.stage.job
-	if j.results += int64(len(outcome.Result)) + outcome.StoredResult; j.results > wire.MaxResults && st != j.cleanup {
+	j.results += int64(len(outcome.Result)) + outcome.StoredResult
+	if j.results > wire.MaxResults && st != j.cleanup {
 		outcome.Failure = &wire.Failure{Kind: wire.Permanent, Message: wire.ErrResultsTooLarge.Error()}
 		s.failed(a, outcome)
 		return
@@ -167,37 +168,38 @@ func (s *Scheduler) won(a *attempt, outcome wire.Outcome) {
 	if st.Local && st.output.Parts[a.id.Task].Differs(&outcome) {
 		s.redoReaders(j.app, st.ID)
 	}
-	s.conclude(a, outcome)
+	s.recordOutcome(a, outcome)
 	for _, rival := range slices.Clone(a.task().running) {
 		s.kill(rival, wire.Failure{Kind: wire.Killed, Message: beaten})
 	}
-	delete(j.app.strikes, a.tracker.Name)
-	st.timed(max(s.now-a.started, outcome.Meter.Elapsed))
+	delete(j.app.nodeFailures, a.tracker.Name)
+	st.noteDuration(max(s.now-a.started, outcome.Meter.Elapsed))
 	j.app.changed = j.app.changed || st.output.Missing == 0
 }
 
 // kill makes a loser of a running attempt, and tells it to stop.
 func (s *Scheduler) kill(a *attempt, why wire.Failure) {
-	s.doom(a)
-	s.conclude(a, s.unreported(a, why))
+	s.orderKill(a)
+	s.recordOutcome(a, s.outcomeFor(a, why))
 }
 
-func (s *Scheduler) doom(a *attempt) {
-	a.doomed, a.moved = true, s.now
-	s.tell(a.tracker).Kill = append(a.tracker.orders.Kill, a.id)
+// orderKill tells an attempt to stop. The caller records its outcome.
+func (s *Scheduler) orderKill(a *attempt) {
+	a.killed, a.lastProgress = true, s.now
+	s.ordersFor(a.tracker).Kill = append(a.tracker.orders.Kill, a.id)
 }
 
 // abandon gives up an attempt whose outcome will never come.
 func (s *Scheduler) abandon(a *attempt, why string) {
 	s.vacate(a)
-	if !a.doomed {
-		s.conclude(a, s.unreported(a, wire.Failure{Kind: wire.Killed, Message: why}))
+	if !a.killed {
+		s.recordOutcome(a, s.outcomeFor(a, wire.Failure{Kind: wire.Killed, Message: why}))
 		s.enqueue(a.stage, a.id.Task)
 	}
 }
 
-// unreported makes the outcome of an attempt that the scheduler itself ends.
-func (s *Scheduler) unreported(a *attempt, why wire.Failure) wire.Outcome {
+// outcomeFor makes the outcome of an attempt that the scheduler itself ends.
+func (s *Scheduler) outcomeFor(a *attempt, why wire.Failure) wire.Outcome {
 	elapsed := s.now - a.started
 	return wire.Outcome{Failure: &why, Meter: meter.Record{Start: s.wall.Add(-elapsed), Elapsed: elapsed}}
 }

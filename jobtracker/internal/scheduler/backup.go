@@ -14,8 +14,8 @@ const (
 	timeSamples = 101
 )
 
-// timed notes how long a winner took, keeping the latest few.
-func (st *stage) timed(elapsed time.Duration) {
+// noteDuration notes how long a winner took, keeping the latest few.
+func (st *stage) noteDuration(elapsed time.Duration) {
 	if len(st.times) == timeSamples {
 		st.times = st.times[1:]
 	}
@@ -28,7 +28,7 @@ func (s *Scheduler) backUp(j *job) {
 		return
 	}
 	for _, st := range j.stages {
-		if st.queue == nil || st.Commit || st.after > s.logged || len(st.times) == 0 ||
+		if st.queue == nil || st.Commit || st.logBarrier > s.logged || len(st.times) == 0 ||
 			2*st.output.Missing > len(st.tasks) || s.free.Len() == 0 {
 			continue
 		}
@@ -36,7 +36,7 @@ func (s *Scheduler) backUp(j *job) {
 		limit := max(minStraggle, median*3/2)
 		for _, slow := range j.attempts.where(func(a *attempt) bool { return a.stage == st && s.now-a.started > limit }) {
 			// Away from its partition, a backup would have to build it again.
-			if slow.doomed || len(slow.task().running) > 1 || s.locality(st, slow.id.Task, slow.tracker) == wire.BesidePartition {
+			if slow.killed || len(slow.task().running) > 1 || s.locality(st, slow.id.Task, slow.tracker) == wire.BesidePartition {
 				continue
 			}
 			t := s.firstFree(func(t *tracker) bool {

@@ -12,19 +12,20 @@ import (
 // Faults that aren't a task's own don't count towards Job.MaxAttempts, but they
 // are bounded too, so that no job runs for ever.
 const (
-	maxLosses   = 8   // of one task's map output, as found by its readers
-	maxSetbacks = 100 // attempts of one task that a tracker killed of its own accord
+	maxLosses = 8   // of one task's map output, as found by its readers
+	maxKills  = 100 // attempts of one task that a tracker killed of its own accord
 )
 
-// An application avoids a tracker after maxStrikes failures there with no success
+// An application excludes a tracker after maxNodeFailures failures there with no success
 // between them: for firstExclusion, and twice as long after each further failure.
 const (
-	maxStrikes     = 3
-	firstExclusion = 10 * time.Second
-	maxDoublings   = 6
+	maxNodeFailures = 3
+	firstExclusion  = 10 * time.Second
+	maxDoublings    = 6
 )
 
-type strikes struct {
+// nodeFailures counts an application's failures in a row on one tracker, which is excluded until a time.
+type nodeFailures struct {
 	count       int
 	last, until time.Duration
 }
@@ -36,13 +37,13 @@ func (s *Scheduler) failed(a *attempt, outcome wire.Outcome) {
 	case wire.Permanent, wire.InputMissing, wire.Killed:
 	case wire.InputLost:
 		if lost := failure.Lost; lost == nil || !st.reads(lost.Attempt) {
-			failure.Kind = wire.Retryable // there is nothing to make again
+			failure.Kind = wire.Retryable // There is no output to make again.
 		}
 	default:
 		failure.Kind = wire.Retryable
 	}
 	outcome.Failure = &failure
-	s.conclude(a, outcome)
+	s.recordOutcome(a, outcome)
 
 	switch failure.Kind {
 	case wire.Permanent, wire.InputMissing:
@@ -50,13 +51,15 @@ func (s *Scheduler) failed(a *attempt, outcome wire.Outcome) {
 	case wire.InputLost:
 		s.inputLost(a, failure)
 	case wire.Killed:
-		if task.setbacks++; task.setbacks >= maxSetbacks {
-			s.giveUp(st, repeated(a, "was killed", task.setbacks, failure))
+		task.kills++
+		if task.kills >= maxKills {
+			s.giveUp(st, repeated(a, "was killed", task.kills, failure))
 		}
 	default:
-		s.strike(st.job.app, a.tracker.Name, a.started)
-		if task.failedOn = append(task.failedOn, a.tracker.Name); len(task.failedOn) >= st.job.MaxAttempts {
-			clear(st.job.app.strikes) // the task was at fault, not the trackers
+		s.countNodeFailure(st.job.app, a.tracker.Name, a.started)
+		task.failedOn = append(task.failedOn, a.tracker.Name)
+		if len(task.failedOn) >= st.job.MaxAttempts {
+			clear(st.job.app.nodeFailures) // The task was at fault, not the trackers.
 			s.giveUp(st, repeated(a, "failed", len(task.failedOn), failure))
 		}
 	}
@@ -90,20 +93,21 @@ func (s *Scheduler) inputLost(reader *attempt, failure wire.Failure) {
 	j, id := reader.stage.job, failure.Lost.Attempt
 	part := j.app.Kept[id.Stage].Parts[id.Task]
 	if !part.Present || part.Attempt != id {
-		return // old news
+		return // That output has already been dropped or replaced.
 	}
 	if holder := s.trackers[part.Tracker]; holder != nil && !holder.linked && !s.Recovering() {
-		s.lose(holder, "was lost") // rather than learn it one output at a time
+		s.lose(holder, "was lost") // Otherwise each of its outputs would fail a reader in turn.
 		return
 	}
 	s.record(ledger.Entry{Drop: &ledger.Drop{App: j.App, Stage: id.Stage, Task: id.Task}})
-	s.strike(j.app, part.Tracker, reader.started)
+	s.countNodeFailure(j.app, part.Tracker, reader.started)
 	j.app.requeue()
 	if j.losses == nil {
 		j.losses = map[taskID]int{}
 	}
 	key := taskID{id.Stage, id.Task}
-	if j.losses[key]++; j.losses[key] >= maxLosses {
+	j.losses[key]++
+	if j.losses[key] >= maxLosses {
 		s.fail(j, wire.Failure{Kind: wire.Retryable, Message: fmt.Sprintf(
 			"the output of task %d of stage %d was made %d times and never read: %s", id.Task, id.Stage, maxLosses, failure.Message)})
 	}
@@ -114,10 +118,10 @@ func (s *Scheduler) timeOut(j *job) {
 	if j.Timeout <= 0 {
 		return
 	}
-	for _, a := range j.attempts.where(func(a *attempt) bool { return s.now-a.moved > j.Timeout }) {
-		if !a.doomed {
-			s.doom(a)
-			s.failed(a, s.unreported(a, wire.Failure{
+	for _, a := range j.attempts.where(func(a *attempt) bool { return s.now-a.lastProgress > j.Timeout }) {
+		if !a.killed {
+			s.orderKill(a)
+			s.failed(a, s.outcomeFor(a, wire.Failure{
 				Kind: wire.Retryable, Message: fmt.Sprintf("timed out after %v without progress", j.Timeout),
 			}))
 			j.app.changed = true
@@ -125,26 +129,27 @@ func (s *Scheduler) timeOut(j *job) {
 	}
 }
 
-// strike counts against a tracker the failure of an attempt that began at started.
+// countNodeFailure counts against a tracker the failure of an attempt that began at started.
 // Attempts that ran together count once, as one dying executor fails them all.
-func (s *Scheduler) strike(a *app, name string, started time.Duration) {
-	record := a.strikes[name]
+func (s *Scheduler) countNodeFailure(a *app, name string, started time.Duration) {
+	record := a.nodeFailures[name]
 	if record == nil {
-		record = &strikes{}
-		a.strikes[name] = record
+		record = &nodeFailures{}
+		a.nodeFailures[name] = record
 	} else if started < record.last {
 		return
 	}
 	record.last = s.now
-	if record.count++; record.count >= maxStrikes {
-		record.until = s.now + firstExclusion<<min(record.count-maxStrikes, maxDoublings)
+	record.count++
+	if record.count >= maxNodeFailures {
+		record.until = s.now + firstExclusion<<min(record.count-maxNodeFailures, maxDoublings)
 	}
 }
 
 func (a *app) runsOn(t *tracker) bool { return t.Platform == a.Platform }
 
 func (s *Scheduler) excluded(a *app, t *tracker) bool {
-	record := a.strikes[t.Name]
+	record := a.nodeFailures[t.Name]
 	return record != nil && s.now < record.until
 }
 

@@ -304,7 +304,7 @@ func (s *simulation) checkNothingIsLeft() {
 	if ids := len(s.ledger.History.Jobs); ids != len(s.jobs) {
 		s.Fatalf("%d jobs were submitted, and %d ran", len(s.jobs), ids)
 	}
-	if len(s.apps)+len(s.Scheduler.jobs)+len(s.ended)+len(s.held)+len(s.ledger.Jobs)+len(s.ledger.Apps) > 0 {
+	if len(s.apps)+len(s.Scheduler.jobs)+len(s.ended)+len(s.deferred)+len(s.ledger.Jobs)+len(s.ledger.Apps) > 0 {
 		s.Fatalf("the scheduler still has %v, %v or %v", s.apps, s.Scheduler.jobs, s.ended)
 	}
 	for _, n := range s.nodes {

@@ -20,7 +20,7 @@ type job struct {
 	turn     uint64   // taken when it is submitted, and whenever it gives up a slot
 	unloaded bool     // its stages lack their specs and tasks, until Load
 
-	failed   time.Duration           // when
+	failedAt time.Duration
 	losses   map[taskID]int          // of map output that its tasks couldn't read
 	recorded map[wire.AttemptID]bool // earlier terms' attempts that are in the ledger
 }
@@ -38,12 +38,12 @@ type stage struct {
 	times  []time.Duration // of some of its winners
 
 	// These are set while the stage is ready.
-	ready     bool
-	since     time.Duration
-	after     uint64 // entries that must be logged before a task starts
-	queue     *queue
-	inputs    map[wire.StageID][]wire.Output
-	checksums map[wire.StageID]uint64
+	ready      bool
+	since      time.Duration
+	logBarrier uint64 // how many entries must be logged before a task starts
+	queue      *queue
+	inputs     map[wire.StageID][]wire.Output
+	checksums  map[wire.StageID]uint64
 }
 
 type task struct {
@@ -51,7 +51,7 @@ type task struct {
 	waiting  waiting
 	tries    int      // in this term
 	failedOn []string // a tracker for each counted failure
-	setbacks int      // attempts that ended through no fault of the task's
+	kills    int      // attempts that ended through no fault of the task's
 }
 
 // Submit accepts a job, unless its id is known. If blob isn't empty, the caller has stored
@@ -123,6 +123,7 @@ func (s *Scheduler) addJob(known *ledger.Job) {
 	j.app.changed = true
 }
 
+// remember notes that an attempt's outcome is in the ledger, so that it isn't adopted again.
 func (j *job) remember(id wire.AttemptID) {
 	if j.recorded == nil {
 		j.recorded = map[wire.AttemptID]bool{}
@@ -148,19 +149,19 @@ func (j *job) succeeded() bool {
 	return j.Failure == nil && j.stages[len(j.stages)-1].output.Missing == 0
 }
 
-// fail dooms a job, unless its fate is already settled. It ends after its clean-up.
+// fail kills a job's attempts, unless it has already failed or succeeded. It ends after its clean-up.
 func (s *Scheduler) fail(j *job, failure wire.Failure) {
 	if j.Failure != nil || j.succeeded() {
 		return
 	}
 	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure}})
-	j.failed = s.now
+	j.failedAt = s.now
 	s.killAll(j, "its job ended")
 	j.app.changed = true
 }
 
 func (s *Scheduler) killAll(j *job, why string) {
-	for _, a := range j.attempts.where(func(a *attempt) bool { return !a.doomed }) {
+	for _, a := range j.attempts.where(func(a *attempt) bool { return !a.killed }) {
 		s.kill(a, wire.Failure{Kind: wire.Killed, Message: why})
 	}
 }
@@ -184,7 +185,7 @@ func (s *Scheduler) end(j *job) {
 	s.ended[j.ID] = &endedJob{Job: j.Job, at: s.now}
 	s.decided.Ended = append(s.decided.Ended, j.ID)
 	a := j.app
-	a.jobs = slices.DeleteFunc(slices.Clone(a.jobs), func(other *job) bool { return other == j }) // callers range over it
+	a.jobs = slices.DeleteFunc(slices.Clone(a.jobs), func(other *job) bool { return other == j }) // Callers are ranging over the old slice.
 	a.changed = true
 	s.release(a)
 }

@@ -42,7 +42,7 @@ func (s *Scheduler) placeNear(st *stage) bool {
 	if _, blocks := q.blocks.front(st, forBlock); !partitions && !blocks {
 		return false
 	}
-	passed := false // over a tracker that may be allowed later
+	passed := false // The search has passed a tracker that may be allowed later.
 	for t := range s.freeAfter(q.searched) {
 		index, ok := q.near[t].front(st, forPartition, forBlock)
 		if ok && s.allowed(st.job.app, t) {
@@ -54,7 +54,8 @@ func (s *Scheduler) placeNear(st *stage) bool {
 			s.launch(st, index, t, wire.Placement{Locality: locality})
 			return true
 		}
-		if passed = passed || ok; !passed {
+		passed = passed || ok
+		if !passed {
 			q.searched = t.turn
 		}
 	}

@@ -18,12 +18,12 @@ const (
 )
 
 // plan works out which of an application's stages are ready, and ends the jobs
-// that are over. It runs when a stage gains or loses its wholeness, not per task.
+// that are over. It runs when a stage becomes complete or stops being so, and not for each task.
 func (s *Scheduler) plan(a *app) {
 	for a.changed {
 		a.changed = false
 		var ready []*stage
-		taken := map[*ledger.Output]*stage{} // jobs may share a stage, which the oldest then runs
+		taken := map[*ledger.Output]*stage{} // Jobs may share a stage, which the oldest then runs.
 		for _, j := range a.jobs {
 			for _, st := range s.planJob(j) {
 				if taken[st.output] == nil {
@@ -54,7 +54,7 @@ func (s *Scheduler) planJob(j *job) []*stage {
 	}
 	if j.succeeded() {
 		s.killAll(j, "its job ended")
-		if s.settled(j) {
+		if s.killsAreDone(j) {
 			s.end(j)
 		}
 		return nil
@@ -80,12 +80,12 @@ func (s *Scheduler) planJob(j *job) []*stage {
 			needed[id], able = true, false
 		}
 		if able && st.Commit {
-			for _, a := range j.attempts.where(func(a *attempt) bool { return !a.doomed && slices.Contains(st.Needs, a.id.Stage) }) {
+			for _, a := range j.attempts.where(func(a *attempt) bool { return !a.killed && slices.Contains(st.Needs, a.id.Stage) }) {
 				s.kill(a, wire.Failure{Kind: wire.Killed, Message: "the output that it was making again is no longer needed"})
 			}
 		}
 		// A loser that is still writing could leave files behind a commit.
-		if able && (!st.Commit || s.settled(j)) {
+		if able && (!st.Commit || s.killsAreDone(j)) {
 			ready = append(ready, st)
 		}
 	}
@@ -114,10 +114,10 @@ func (st *stage) winnersFiles() (files []wire.Files) {
 
 func (s *Scheduler) planCleanup(j *job) []*stage {
 	switch {
-	case !s.settled(j):
+	case !s.killsAreDone(j):
 	case j.cleanup == nil || j.cleanup.output.Missing == 0:
 		s.end(j)
-	case s.now-j.failed > cleanupWait && j.cleanup.idle() && !s.anyTracker(j.app.runsOn):
+	case s.now-j.failedAt > cleanupWait && j.cleanup.idle() && !s.anyTracker(j.app.runsOn):
 		s.endUncleaned(j, "no task tracker was there to remove it")
 	default:
 		return []*stage{j.cleanup}
@@ -129,10 +129,10 @@ func (st *stage) idle() bool {
 	return !slices.ContainsFunc(st.tasks, func(t task) bool { return len(t.running) > 0 })
 }
 
-// settled reports whether a job's killed attempts have stopped, or had their time to.
-func (s *Scheduler) settled(j *job) bool {
+// killsAreDone reports whether a job's killed attempts have stopped, or had their time to.
+func (s *Scheduler) killsAreDone(j *job) bool {
 	for _, a := range j.attempts {
-		if a.doomed && s.now-a.moved < stopWait {
+		if a.killed && s.now-a.lastProgress < stopWait {
 			return false
 		}
 	}
@@ -152,7 +152,7 @@ func (s *Scheduler) prepare(st *stage) {
 		s.record(ledger.Entry{Seal: j.ID})
 	}
 	if len(st.Needs) > 0 || st.endsJob() {
-		st.after = s.made
+		st.logBarrier = s.made
 	}
 	st.inputs, st.checksums = nil, nil
 	if len(st.Needs) > 0 {
@@ -164,13 +164,14 @@ func (s *Scheduler) prepare(st *stage) {
 		checksums := make([]uint64, len(parts))
 		for i := range parts {
 			checksums[i] = parts[i].Checksum
-			if winners[i] = parts[i].Output; own {
+			winners[i] = parts[i].Output
+			if own {
 				winners[i] = j.Winners[id][i].Output
 			}
 		}
 		st.inputs[id], st.checksums[id] = winners, wire.StageChecksum(checksums)
 	}
-	st.queue = &queue{near: map[*tracker]*line{}}
+	st.queue = &queue{near: map[*tracker]*taskList{}}
 	for index := range st.tasks {
 		st.tasks[index].waiting = notWaiting
 		s.enqueue(st, index)
@@ -215,7 +216,7 @@ func (s *Scheduler) redoReaders(a *app, changed wire.StageID) {
 
 func (s *Scheduler) redo(st *stage) {
 	j := st.job
-	for _, a := range j.attempts.where(func(a *attempt) bool { return a.stage == st && !a.doomed }) {
+	for _, a := range j.attempts.where(func(a *attempt) bool { return a.stage == st && !a.killed }) {
 		s.kill(a, wire.Failure{Kind: wire.Killed, Message: "its input was made again, and came out differently"})
 	}
 	s.record(ledger.Entry{Redo: &ledger.Redo{Job: j.ID, Stage: st.ID, Term: s.term}})

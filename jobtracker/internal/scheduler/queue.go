@@ -9,7 +9,7 @@ import (
 	"example.com/tandem/internal/base/wire"
 )
 
-// waiting says which lines of its stage's queue a task is in.
+// waiting says which lists of its stage's queue a task is in.
 type waiting uint8
 
 const (
@@ -20,14 +20,14 @@ const (
 	forRetry
 )
 
-// A queue holds a ready stage's waiting tasks. A task may be in several lines, and
+// A queue holds a ready stage's waiting tasks. A task may be in several lists, and
 // is dropped from the others when it comes to their front.
 type queue struct {
 	retries    []int
-	anywhere   line
-	partitions line // every task that waits for a partition's holder
-	blocks     line // every task that waits for a block's datanode
-	near       map[*tracker]*line
+	anywhere   taskList
+	partitions taskList // every task that waits for a partition's holder
+	blocks     taskList // every task that waits for a block's datanode
+	near       map[*tracker]*taskList
 
 	// These spare each decision a search of every tracker.
 	searched   uint64        // the free trackers up to this turn have no task near them
@@ -35,10 +35,11 @@ type queue struct {
 	nextSearch time.Duration // for those
 }
 
-type line []int
+// A taskList holds tasks by their index in the stage.
+type taskList []int
 
 // front returns the first task that still waits in one of the given ways.
-func (l *line) front(st *stage, ways ...waiting) (int, bool) {
+func (l *taskList) front(st *stage, ways ...waiting) (int, bool) {
 	for ; l != nil && len(*l) > 0; *l = (*l)[1:] {
 		if index := (*l)[0]; slices.Contains(ways, st.tasks[index].waiting) && !st.output.Parts[index].Present {
 			return index, true
@@ -69,7 +70,7 @@ func (s *Scheduler) enqueue(st *stage, index int) {
 	*all, q.searched = append(*all, index), 0
 	for _, t := range near {
 		if q.near[t] == nil {
-			q.near[t] = &line{}
+			q.near[t] = &taskList{}
 		}
 		*q.near[t] = append(*q.near[t], index)
 	}
@@ -93,7 +94,8 @@ func (s *Scheduler) nearest(a *app, task *wire.Task) ([]*tracker, waiting) {
 			near = append(near, s.byDatanode[host]...)
 		}
 	}
-	if near = slices.DeleteFunc(near, func(t *tracker) bool { return !t.takesWork() || !a.runsOn(t) }); len(near) > 0 {
+	near = slices.DeleteFunc(near, func(t *tracker) bool { return !t.takesWork() || !a.runsOn(t) })
+	if len(near) > 0 {
 		return near, forBlock
 	}
 	return nil, forAnySlot

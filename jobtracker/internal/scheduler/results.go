@@ -54,7 +54,8 @@ func (s *Scheduler) Collect(id wire.JobID) (wire.JobStatus, error) {
 	if a := s.appByID[j.App]; a != nil && !j.collected {
 		j.collected, j.at = true, s.now
 		// Forgetting half at a time spares most jobs a write to the log.
-		if a.collected = append(a.collected, id); len(a.collected) == 2*keepCollected {
+		a.collected = append(a.collected, id)
+		if len(a.collected) == 2*keepCollected {
 			for _, old := range a.collected[:keepCollected] {
 				s.forget(old)
 			}

@@ -55,21 +55,21 @@ type Scheduler struct {
 	absent     int           // trackers that an earlier leader knew, and this one hasn't heard
 	recoverBy  time.Duration // when it stops waiting for them
 
-	apps     []*app // oldest first
-	appByID  map[wire.AppID]*app
-	jobs     map[wire.JobID]*job // running
-	ended    map[wire.JobID]*endedJob
-	attempts uint64 // ever started or adopted
-	moved    bool   // the best places for waiting tasks may have changed
+	apps          []*app // oldest first
+	appByID       map[wire.AppID]*app
+	jobs          map[wire.JobID]*job // running
+	ended         map[wire.JobID]*endedJob
+	attempts      uint64 // ever started or adopted
+	trackerJoined bool   // since the last tick, so waiting tasks may have better places
 
 	made, logged uint64 // entries
-	held         []held
-	addressed    []*tracker // have orders to send
+	deferred     []deferredAction
+	withOrders   []*tracker
 	decided      Decisions
 }
 
-// held is an act that waits for the log.
-type held struct {
+// A deferredAction runs when the log has a given number of entries.
+type deferredAction struct {
 	until uint64
 	act   func()
 }
@@ -125,7 +125,7 @@ func (s *Scheduler) Tick() {
 	for _, a := range s.apps {
 		s.tickApp(a)
 	}
-	s.moved = false
+	s.trackerJoined = false
 	s.forgetOldResults()
 }
 
@@ -135,10 +135,10 @@ func (s *Scheduler) Made() uint64 { return s.made }
 // Logged tells the scheduler that its first n entries are in the replicated log.
 func (s *Scheduler) Logged(n uint64) {
 	s.logged = n
-	for len(s.held) > 0 && s.held[0].until <= n {
-		act := s.held[0].act
-		s.held[0] = held{}
-		s.held = s.held[1:]
+	for len(s.deferred) > 0 && s.deferred[0].until <= n {
+		act := s.deferred[0].act
+		s.deferred[0] = deferredAction{}
+		s.deferred = s.deferred[1:]
 		act()
 	}
 }
@@ -146,20 +146,20 @@ func (s *Scheduler) Logged(n uint64) {
 // Decide returns what follows from all that has happened since the last call.
 func (s *Scheduler) Decide() Decisions {
 	if !s.Recovering() {
-		for i := len(s.apps) - 1; i >= 0; i-- { // backwards, as an application may retire
+		for i := len(s.apps) - 1; i >= 0; i-- { // Planning may retire an application, which leaves the slice.
 			s.plan(s.apps[i])
 		}
 		s.place()
 	}
-	for _, t := range s.addressed {
-		t.addressed = false
+	for _, t := range s.withOrders {
+		t.hasOrders = false
 		if t.linked {
-			t.orders.Term, t.told = s.term, s.now
+			t.orders.Term, t.lastSent = s.term, s.now
 			s.decided.Orders = append(s.decided.Orders, Dispatch{t.Name, t.orders})
 			t.orders = wire.Orders{}
 		}
 	}
-	s.addressed = s.addressed[:0]
+	s.withOrders = s.withOrders[:0]
 	decided := s.decided
 	s.decided = Decisions{}
 	return decided
@@ -176,7 +176,7 @@ func (s *Scheduler) onceLogged(act func()) {
 	if s.logged == s.made {
 		act()
 	} else {
-		s.held = append(s.held, held{s.made, act})
+		s.deferred = append(s.deferred, deferredAction{s.made, act})
 	}
 }
 

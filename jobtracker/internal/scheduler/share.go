@@ -19,7 +19,7 @@ func (s *Scheduler) place() {
 	}
 	reserved := map[*stage]bool{}
 	takeSlot := func(st *stage) bool {
-		if st.after <= s.logged {
+		if st.logBarrier <= s.logged {
 			return s.placeOne(st)
 		}
 		first := !reserved[st]

@@ -2,8 +2,8 @@ package scheduler
 
 import "iter"
 
-// offer puts t in the list of free trackers, or takes it out, as its state demands.
-func (s *Scheduler) offer(t *tracker) {
+// updateFree puts t in the list of free trackers, or takes it out, as its state demands.
+func (s *Scheduler) updateFree(t *tracker) {
 	switch free := t.takesWork() && len(t.attempts) < t.Slots; {
 	case free && t.free == nil:
 		t.free = s.free.PushBack(t)

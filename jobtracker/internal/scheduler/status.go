@@ -51,8 +51,8 @@ func (s *Scheduler) Cluster() wire.ClusterInfo {
 	resident := map[*tracker]int64{}
 	for _, a := range s.apps {
 		described := wire.AppInfo{ID: a.ID, Name: a.Name, Jobs: len(a.jobs), Running: a.running}
-		for _, name := range sortedKeys(a.strikes) {
-			if s.now < a.strikes[name].until {
+		for _, name := range sortedKeys(a.nodeFailures) {
+			if s.now < a.nodeFailures[name].until {
 				described.Excluded = append(described.Excluded, name)
 			}
 		}
@@ -99,7 +99,7 @@ func (s *Scheduler) Job(id wire.JobID) (wire.JobDetail, error) {
 		return wire.JobDetail{}, unknownJob(id)
 	}
 	var running []wire.AttemptInfo
-	for _, a := range j.attempts.where(func(a *attempt) bool { return !a.doomed }) {
+	for _, a := range j.attempts.where(func(a *attempt) bool { return !a.killed }) {
 		elapsed := s.now - a.started
 		running = append(running, wire.AttemptInfo{
 			Name: a.id.String(), Stage: a.id.Stage, Task: a.id.Task, State: wire.Running, Tracker: a.tracker.Name,

@@ -26,15 +26,15 @@ type tracker struct {
 	linked    bool
 	absent    bool // known from the ledger alone
 	draining  bool
-	stores    bool          // may hold partitions
+	hasStored bool          // may hold partitions
 	attempts  attempts      // in its slots, the killed ones too
 	free      *list.Element // in Scheduler.free
 	turn      uint64        // which rises along that list
 	orders    wire.Orders
-	addressed bool
+	hasOrders bool
 
-	heard, told time.Duration
-	lastLocal   time.Duration // when it last began a task whose input it has
+	lastHeard, lastSent time.Duration
+	lastLocal           time.Duration // when it last began a task whose input it has
 }
 
 func (t *tracker) takesWork() bool { return t.linked && !t.draining }
@@ -48,7 +48,7 @@ func (s *Scheduler) Join(report wire.Report) error {
 	t := s.trackers[hello.Name]
 	if t != nil && t.Tracker != hello.Tracker {
 		// A file that was copied to another host gives both the same URL too.
-		if t.linked && s.now-t.heard < returnWait {
+		if t.linked && s.now-t.lastHeard < returnWait {
 			return fmt.Errorf("the task trackers at %s and %s are both named %s: give each its own tasktracker.name", t.URL, hello.URL, t.Name)
 		}
 		s.lose(t, "restarted")
@@ -58,18 +58,18 @@ func (s *Scheduler) Join(report wire.Report) error {
 		s.record(ledger.Entry{Join: &hello.Tracker})
 		t = s.addTracker(hello.Tracker)
 	}
-	s.found(t)
+	s.stopAwaiting(t)
 	s.recoverBy = min(s.recoverBy, s.now+lastReturnWait)
 	t.linked, t.draining, t.orders.Launch, t.orders.Kill = true, false, nil, nil
-	s.moved = true
+	s.trackerJoined = true
 	s.forgetStorage(t)
 	s.reconcile(t, report)
 	for _, id := range hello.Apps {
 		if s.appByID[id] == nil {
-			s.onceLogged(func() { s.tell(t).End = append(t.orders.End, id) })
+			s.onceLogged(func() { s.ordersFor(t).End = append(t.orders.End, id) })
 		}
 	}
-	s.tell(t)
+	s.ordersFor(t)
 	s.Report(t.Name, report)
 	for _, held := range hello.Files {
 		s.repeatReleases(t, held)
@@ -77,7 +77,8 @@ func (s *Scheduler) Join(report wire.Report) error {
 	return nil
 }
 
-// reconcile squares the attempts that a tracker has with those it was thought to have.
+// reconcile compares the attempts that a tracker has with those it was thought to have. It
+// adopts the unknown ones, and abandons the missing ones.
 func (s *Scheduler) reconcile(t *tracker, report wire.Report) {
 	has := map[wire.AttemptID]bool{}
 	for _, outcome := range report.Finished {
@@ -88,8 +89,8 @@ func (s *Scheduler) reconcile(t *tracker, report wire.Report) {
 		switch a := t.attempts[id]; {
 		case a == nil:
 			s.adopt(t, id)
-		case a.doomed:
-			s.tell(t).Kill = append(t.orders.Kill, id)
+		case a.killed:
+			s.ordersFor(t).Kill = append(t.orders.Kill, id)
 		}
 	}
 	for _, a := range t.attempts.where(func(a *attempt) bool { return !has[a.id] }) {
@@ -104,17 +105,17 @@ func (s *Scheduler) Report(name string, report wire.Report) bool {
 	if t == nil || !t.linked {
 		return false
 	}
-	t.heard = s.now
+	t.lastHeard = s.now
 	t.draining = t.draining || report.Draining
 	for _, storage := range report.Storage {
 		if a := s.appByID[storage.App]; a != nil {
 			a.store(t, storage)
-			t.stores = true
+			t.hasStored = true
 		}
 	}
 	for _, progress := range report.Progress {
 		if a := t.attempts[progress.Attempt]; a != nil {
-			a.moved, a.status = s.now, progress.Status
+			a.lastProgress, a.status = s.now, progress.Status
 		}
 	}
 	for _, outcome := range report.Finished {
@@ -123,7 +124,7 @@ func (s *Scheduler) Report(name string, report wire.Report) bool {
 		id := outcome.Attempt
 		s.onceLogged(func() { t.orders.Acked = append(t.orders.Acked, id) })
 	}
-	s.offer(t)
+	s.updateFree(t)
 	return true
 }
 
@@ -133,8 +134,8 @@ func (s *Scheduler) Unlink(name string) {
 	if t == nil {
 		return
 	}
-	t.linked, t.heard = false, s.now
-	s.offer(t)
+	t.linked, t.lastHeard = false, s.now
+	s.updateFree(t)
 	if t.draining && len(t.attempts) == 0 {
 		s.lose(t, "left")
 	}
@@ -152,9 +153,9 @@ func (s *Scheduler) addTracker(description wire.Tracker) *tracker {
 
 // lose gives up a tracker, with its attempts, map output and partitions.
 func (s *Scheduler) lose(t *tracker, how string) {
-	s.found(t)
+	s.stopAwaiting(t)
 	t.linked = false
-	s.offer(t)
+	s.updateFree(t)
 	delete(s.trackers, t.Name)
 	if node := strings.ToLower(t.Datanode); node != "" {
 		s.byDatanode[node] = slices.DeleteFunc(s.byDatanode[node], func(other *tracker) bool { return other == t })
@@ -165,14 +166,14 @@ func (s *Scheduler) lose(t *tracker, how string) {
 	}
 	s.record(ledger.Entry{Leave: t.Name})
 	for _, a := range s.apps {
-		delete(a.strikes, t.Name)
+		delete(a.nodeFailures, t.Name)
 		delete(a.lastLocal, t)
 		a.requeue()
 	}
 }
 
-// found stops a new leader waiting for t.
-func (s *Scheduler) found(t *tracker) {
+// stopAwaiting stops a new leader waiting for t.
+func (s *Scheduler) stopAwaiting(t *tracker) {
 	if t.absent {
 		t.absent = false
 		s.absent--
@@ -181,23 +182,23 @@ func (s *Scheduler) found(t *tracker) {
 
 func (s *Scheduler) tickTrackers() {
 	for _, t := range inOrder(s.trackers) {
-		patience := s.config.TrackerTimeout
+		timeout := s.config.TrackerTimeout
 		if !t.linked && !t.absent {
-			patience = min(patience, returnWait) // a live tracker would redial at once
+			timeout = min(timeout, returnWait) // A live tracker would redial at once.
 		}
-		if patience > 0 && s.now-t.heard > patience {
+		if timeout > 0 && s.now-t.lastHeard > timeout {
 			s.lose(t, "was lost")
-		} else if s.now-t.told >= wire.HeartbeatEvery-TickEvery {
-			s.tell(t)
+		} else if s.now-t.lastSent >= wire.HeartbeatEvery-TickEvery {
+			s.ordersFor(t)
 		}
 	}
 }
 
-// tell returns the orders that t will be sent next.
-func (s *Scheduler) tell(t *tracker) *wire.Orders {
-	if !t.addressed {
-		t.addressed = true
-		s.addressed = append(s.addressed, t)
+// ordersFor returns the orders that t will be sent next.
+func (s *Scheduler) ordersFor(t *tracker) *wire.Orders {
+	if !t.hasOrders {
+		t.hasOrders = true
+		s.withOrders = append(s.withOrders, t)
 	}
 	return &t.orders
 }
