@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -129,6 +130,22 @@ func TestResultsPastTheLimitAreRefused(t *testing.T) {
 	_, err := run(t.Context(), tandemtest.App(t), 1, wire.Stage{Kind: "huge"})
 	if err == nil || !strings.Contains(err.Error(), "pass the limit of 2 GiB") {
 		t.Error(err)
+	}
+}
+
+func TestFetchingResultsEndsWhenItIsCancelled(t *testing.T) {
+	cluster := clustertest.Start(t, 1)
+	app := cluster.App()
+	// The only requests that don't go to the job tracker are for results.
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(address string) {
+		if !strings.HasSuffix(cluster.Config.Cluster.JobTrackers[0], address) {
+			cancel()
+		}
+	}})
+	if _, err := run(ctx, app, 8, wire.Stage{Kind: "large"}); !errors.Is(err, context.Canceled) {
+		t.Errorf("the job ended with %v", err)
 	}
 }
 
