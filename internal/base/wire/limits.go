@@ -15,7 +15,7 @@ const (
 )
 
 // ErrResultsTooLarge refuses a job that would send more than MaxResults.
-var ErrResultsTooLarge = fmt.Errorf("the results for the driver pass the limit of %d GiB: save them to files instead", MaxResults>>30)
+var ErrResultsTooLarge = fmt.Errorf("the results for the driver pass the limit of %d GiB: stream them with Dataset.All, or save them to files", MaxResults>>30)
 
 // ErrBlobTooLarge refuses a file of more than MaxBlob.
 var ErrBlobTooLarge = fmt.Errorf("it passes the limit of %d GiB for a file sent to every tracker", MaxBlob>>30)
