@@ -45,3 +45,23 @@ func Example() {
 	// 55 from 2 computed and 0 resident partitions
 	// 41 from 0 computed and 2 resident partitions
 }
+
+func ExampleDataset_All() {
+	ctx := context.Background()
+	app, err := tandem.Connect(ctx, configs.Default())
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer app.Close()
+
+	for square, err := range squares.New(app, []int{1, 2, 3}).All(ctx) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(square)
+	}
+	// Output:
+	// 1
+	// 4
+	// 9
+}

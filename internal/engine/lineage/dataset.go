@@ -28,6 +28,10 @@ type builtins[T any] struct {
 // Define names a way to make a dataset, whose last operator makes records of type T.
 // Call it while packages initialise. It panics if the name is taken. The argument may be
 // any encodable value, and may hold Datasets, Broadcasts and Accumulators.
+//
+// T must be encodable for the dataset to be persisted, streamed or checkpointed. If its
+// records never change, as batches of columns don't, give it a method Form() store.Form[T],
+// and they are kept in memory as they are.
 func Define[A, T any](name string, build func(A) *Operator) *Definition[A, T] {
 	return &Definition[A, T]{
 		register(name, newPin[T], func(argument A) (*Operator, any) { return build(argument), nil }),

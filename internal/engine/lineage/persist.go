@@ -55,6 +55,14 @@ type access struct {
 
 func held(place store.Place) bool { return place == store.InMemory || place == store.OnDisk }
 
+// formOf returns the form that T's method Form gives, or else T's codec.
+func formOf[T any]() (store.Form[T], error) {
+	if own, ok := any(*new(T)).(interface{ Form() store.Form[T] }); ok {
+		return own.Form(), nil
+	}
+	return codec.For[T]()
+}
+
 // readDataset is the Compute of a Dataset, and the one place that asks the store.
 func readDataset[T any](p Partition, yield func([]T) bool) {
 	r, spec := p.run, p.run.stage.Instances[p.node.dataset.id]
@@ -67,7 +75,7 @@ func readDataset[T any](p Partition, yield func([]T) bool) {
 		compute(yield)
 		return
 	}
-	c, err := codec.For[T]()
+	form, err := formOf[T]()
 	if r.failed(err) {
 		return
 	}
@@ -75,14 +83,14 @@ func readDataset[T any](p Partition, yield func([]T) bool) {
 	lease, found := r.lease(id, spec.Name)
 	if lease != nil {
 		r.reportStored(spec, p.Index, lease.Note.(metadata))
-		if err := store.Read(lease, r.Meter, c, yield); err != nil {
+		if err := store.Read(lease, r.Meter, form, yield); err != nil {
 			r.failed(fmt.Errorf("partition %d of %s: %w", p.Index, spec.Name, err))
 		}
 		return
 	}
 
 	// A dataset that has been unpersisted goes through a writer too, for its checksum.
-	w := store.Create(r.Context, c, id, spec.Persistence.policy(p.Index))
+	w := store.Create(r.Context, form, id, spec.Persistence.policy(p.Index))
 	defer w.Abort()
 	updates, observations, wanted, whole := len(r.result.Updates), len(r.result.Observations), true, true
 	for batch := range compute {
