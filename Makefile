@@ -56,6 +56,7 @@ lint-bench:
 bench-scheduler:
 	go test ./jobtracker/internal/scheduler -run RandomFaults -seeds 3000 -bench . -benchtime 3x
 	go test ./jobtracker -run '^$$' -bench 'ManyJobs|SlowTracker' -benchtime 1x
+	go test . -run '^$$' -bench LongApplication -benchtime 1x
 	go test ./jobtracker -run '^$$' -bench Failover -benchtime 10x
 
 # The cached engine's targets of memory and speed, at their full size.

@@ -10,10 +10,13 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/tandem"
 	"example.com/tandem/cachedengine"
@@ -70,6 +73,13 @@ func init() {
 		stacks := make([]byte, 1<<20)
 		return fmt.Append(nil, strings.Count(string(stacks[:runtime.Stack(stacks, true)]), "executor.(*server).run(")), nil
 	})
+	task.Register("large-then-gated", func(t *task.Context) ([]byte, error) {
+		if t.Attempt.Task > 0 {
+			gate(t.StageSpec).pass(t.Attempt.Task)
+		}
+		return make([]byte, 1<<20), nil
+	})
+	task.Register("live-heap", func(*task.Context) ([]byte, error) { return fmt.Append(nil, liveHeap()), nil })
 	// A late writer leaves map output once it is through its gate.
 	task.Register("late-writer", func(t *task.Context) ([]byte, error) {
 		g := gate(t.StageSpec)
@@ -196,19 +206,32 @@ func entriesUnder(dir string) (paths []string) {
 	return paths
 }
 
+// localOutput lists the map output and stored results on an embedded tracker, and their folders.
+func localOutput(app *tandem.App) []string {
+	return slices.DeleteFunc(entriesUnder(driver.Of(app).ScratchDir()), func(path string) bool { return !strings.Contains(path, "/outputs/") })
+}
+
+func TestACancelledJobLeavesNoStoredResults(t *testing.T) {
+	t.Parallel()
+	app := tandemtest.App(t, func(c *configs.Config) { c.TaskTracker.Slots = 1 })
+	_, cancel := startGated(t, app, "large-then-gated", 2)
+	if stored := localOutput(app); len(stored) != 2 {
+		t.Fatalf("the first task stored %v", stored)
+	}
+	cancel()
+	testenv.Eventually(t, "the result has gone", func() bool { return len(localOutput(app)) == 0 })
+}
+
 func TestAZombiesMapOutputIsRemovedHoweverItEnds(t *testing.T) {
 	for _, end := range []string{"it returns", "its executor dies"} {
 		t.Run(end, func(t *testing.T) {
 			t.Parallel()
 			app := tandemtest.App(t, func(c *configs.Config) { c.TaskTracker.Slots = 1 })
-			mapOutput := func() []string {
-				return slices.DeleteFunc(entriesUnder(driver.Of(app).ScratchDir()), func(path string) bool { return !strings.Contains(path, "/outputs/") })
-			}
 			g, cancel := startGated(t, app, "late-writer", 1)
 			cancel()
 			g.open(t, 0)
 			g.awaitArrivals(t, 2)
-			if written := mapOutput(); len(written) != 2 {
+			if written := localOutput(app); len(written) != 2 {
 				t.Fatalf("the zombie wrote %v", written)
 			}
 			if end == "it returns" {
@@ -216,7 +239,7 @@ func TestAZombiesMapOutputIsRemovedHoweverItEnds(t *testing.T) {
 			} else if err := syscall.Kill(pidFrom(t, app, "pid"), syscall.SIGKILL); err != nil {
 				t.Fatal(err)
 			}
-			testenv.Eventually(t, "its files have gone", func() bool { return len(mapOutput()) == 0 })
+			testenv.Eventually(t, "its files have gone", func() bool { return len(localOutput(app)) == 0 })
 		})
 	}
 }
@@ -245,4 +268,41 @@ func TestAZombieThatOutlastsTheTaskTimeoutGoesWithItsExecutor(t *testing.T) {
 	cancel()
 	testenv.Eventually(t, "the executor has ended", func() bool { return !testenv.Alive(first) })
 	mustRun(t, app, 1, wire.Stage{Kind: "nothing"})
+}
+
+func liveHeap() uint64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc + stats.StackInuse
+}
+
+// BenchmarkLongApplication runs 200,000 short jobs, four at a time. It reports what each job
+// of the second half leaves behind, in the executor, and in the driver with its two trackers.
+func BenchmarkLongApplication(b *testing.B) {
+	const half, atOnce = 100_000, 4
+	for b.Loop() {
+		app := tandemtest.App(b)
+		var own, executors, files [2]float64
+		for i := range 2 {
+			var actions errgroup.Group
+			actions.SetLimit(atOnce)
+			for range half {
+				actions.Go(func() error {
+					_, err := run(b.Context(), app, 1, wire.Stage{Kind: "nothing"})
+					return err
+				})
+			}
+			if err := actions.Wait(); err != nil {
+				b.Fatal(err)
+			}
+			executors[i], _ = strconv.ParseFloat(string(mustRun(b, app, 1, wire.Stage{Kind: "live-heap"}).Winners[0].Result), 64)
+			own[i], files[i] = float64(liveHeap()), float64(len(entriesUnder(driver.Of(app).ScratchDir())))
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric((own[1]-own[0])/half, "driver-and-trackers-B/job")
+		b.ReportMetric((executors[1]-executors[0])/half, "executor-B/job")
+		b.ReportMetric((files[1]-files[0])/half, "files/job")
+		b.ReportMetric(own[1]/(1<<20), "heap-MiB")
+	}
 }

@@ -13,10 +13,11 @@ import (
 // A logStore is the folder of ended attempts' logs, which outlive their application.
 type logStore string
 
-// The oldest logs go when either limit is passed.
+// The oldest logs go when any limit is passed.
 const (
 	keepLogsFor  = 7 * 24 * time.Hour
 	keepLogBytes = 1 << 30
+	keepLogFiles = 100_000
 )
 
 const logSuffix = ".attempt.log"
@@ -33,7 +34,7 @@ func (s logStore) keep(attempt wire.AttemptID, text []byte) error {
 	return os.WriteFile(s.path(attempt.String()), text, 0o600)
 }
 
-func (s logStore) prune() {
+func (s logStore) prune(maxFiles int) {
 	entries, _ := os.ReadDir(string(s)) // The folder may not exist yet.
 	var logs []os.FileInfo
 	for _, entry := range entries {
@@ -43,9 +44,9 @@ func (s logStore) prune() {
 	}
 	slices.SortFunc(logs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
-	for _, log := range logs {
+	for newer, log := range logs {
 		total += log.Size()
-		if total > keepLogBytes || time.Since(log.ModTime()) > keepLogsFor {
+		if newer >= maxFiles || total > keepLogBytes || time.Since(log.ModTime()) > keepLogsFor {
 			_ = os.Remove(filepath.Join(string(s), log.Name())) // If this fails, the next pruning tries again.
 		}
 	}

@@ -66,6 +66,7 @@ func (t *Tracker) watchOutput(e *runningExecutor, exited <-chan struct{}) {
 		}
 		echo()
 		if echoed > maxLog {
+			e.output.freeBefore(echoed - maxLog) // A busy executor may never be idle.
 			t.mu.Lock()
 			if len(e.attempts) == 0 && e.output.size() == echoed && e.output.file.Truncate(0) == nil {
 				echoed = 0

@@ -156,7 +156,7 @@ func (t *Tracker) runPeriodicWork() {
 		case <-t.ctx.Done():
 			return
 		case <-prune:
-			t.logs.prune()
+			t.logs.prune(keepLogFiles)
 		case <-beat:
 			t.mu.Lock()
 			t.report(wire.Report{})

@@ -23,7 +23,9 @@ func Shared[K wire.Digest | wire.StageID, T any](t *task.Context, key K, checksu
 	shared := s.shared[key]
 	if shared == nil {
 		shared = new(sharedValue)
-		s.shared[key] = shared
+		if t.Err() == nil { // A killed attempt may have outlasted the release of key.
+			s.shared[key] = shared
+		}
 	}
 	s.mu.Unlock()
 

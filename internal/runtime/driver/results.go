@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -35,7 +34,7 @@ func (a *App) fetchResults(ctx context.Context, r *Result) error {
 	if len(stored) == 0 {
 		return nil
 	}
-	defer a.releaseResults(ctx, r.Job, stored)
+	defer a.releaseResults(ctx, r.Job)
 	if total > wire.MaxResults {
 		return wire.ErrResultsTooLarge
 	}
@@ -67,13 +66,13 @@ func (a *App) fetchResult(ctx context.Context, winner *wire.Outcome) error {
 	return err
 }
 
-// releaseResults leaves those of Local stages, which go with the map output.
-func (a *App) releaseResults(ctx context.Context, job wire.Job, stored []*wire.Outcome) {
+// releaseResults frees a job's stored results, but for those of Local stages, which go with the map output.
+func (a *App) releaseResults(ctx context.Context, job wire.Job) {
 	var release wire.Release
 	for _, stage := range job.Stages {
-		if !stage.Local && slices.ContainsFunc(stored, func(o *wire.Outcome) bool { return o.Attempt.Stage == stage.ID }) {
+		if !stage.Local {
 			release.Stages = append(release.Stages, stage.ID)
 		}
 	}
-	_ = a.Release(ctx, release) // otherwise they go with the application
+	_ = a.Release(ctx, release) // Otherwise they go with the application.
 }

@@ -54,6 +54,9 @@ func (a *App) Run(ctx context.Context, job wire.Job) (*Result, error) {
 		// A job that got there first has committed, and is reported as what it is.
 		status = a.kill(ctx, job)
 		if status.State != wire.Succeeded || job.Cleanup == nil {
+			if status.State != "" { // Otherwise the cluster may be out of reach, and the caller has waited enough.
+				a.releaseResults(ctx, job)
+			}
 			return nil, context.Cause(ctx)
 		}
 	}
