@@ -3,7 +3,6 @@ package filesys
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 )
@@ -28,17 +27,8 @@ func manifestOf(dir string, files []File) Manifest {
 	return manifest
 }
 
-// settle checks the published files against the manifests, and syncs them.
-func (o Output) settle(f *FS, manifests []Manifest) error {
-	top, err := f.List(o.Dir)
-	if err != nil {
-		return err
-	}
-	files, err := f.withContents(slices.DeleteFunc(top, func(file File) bool { return path.Base(file.Path) == temporaryName })...)
-	if err != nil {
-		return err
-	}
-	found := manifestOf(o.Dir, files)
+// checkSizes fails unless all that the tasks wrote has been found, with the same sizes.
+func (o Output) checkSizes(found Manifest, manifests []Manifest) error {
 	const advice = "something changed the job's files under " + temporaryName + " before they were committed, so run it again"
 	for _, written := range manifests {
 		for _, name := range slices.Sorted(maps.Keys(written)) {
@@ -50,5 +40,5 @@ func (o Output) settle(f *FS, manifests []Manifest) error {
 			}
 		}
 	}
-	return f.sync(append(syncable(files), o.Dir)...)
+	return nil
 }

@@ -1,6 +1,7 @@
 package filesys
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,21 +22,42 @@ const (
 	openPrefix    = "job-"    // the workspace, while the job may write and commit
 	closedPrefix  = "closed-" // the same, once it may not
 	attemptPrefix = "attempt-"
-	movedName     = "moved"   // holds an empty folder for each name that Commit has published
-	abortedName   = "aborted" // what the unpublished _SUCCESS becomes
 )
 
 // An Output is a folder that one job has claimed. It is plain data.
 //
-// Until the end all is in the job's workspace, Dir/_temporary/job-JOB, even
-// _SUCCESS. Every change to Dir is a rename out of or into the workspace, and
-// nothing makes a workspace again. So once it is gone, late attempts, commits
-// and aborts are powerless, even if another job has claimed Dir since.
+// Until the end nothing is seen in Dir but the job's workspace, Dir/_temporary/job-JOB.
+// Nothing makes a workspace again. So once it is gone, late attempts, commits and aborts
+// are powerless, even if another job has claimed Dir since.
 type Output struct {
 	Dir string // resolved
 	Job string // different for each claim
 	// Files are the driver's settings, which tasks put above their own.
 	Files FileSettings `json:",omitzero"`
+}
+
+// A committer is a store's way of publishing output. Its methods keep the promises of
+// those that call them. Each may run in another process, so its state is in the workspace.
+//
+// The files that createPending makes needn't be readable before commit, so they may be uploads
+// that commit completes. Those with a hidden name, such as _bad-records/part-00000, are
+// the exception: later tasks read them in the attempt's folder. commit also publishes any
+// file that was put in a winner's folder by other means, as Streaming's scripts do.
+type committer interface {
+	claim(f *FS, o Output) error
+	createPending(f *FS, o Output, attempt, name string) (io.WriteCloser, error)
+	commit(f *FS, o Output, winners []string, manifests []Manifest) error
+	abort(f *FS, o Output) error
+}
+
+// committerAt returns the committer for a path. A store that can't rename is its own.
+func (f *FS) committerAt(path string) (committer, error) {
+	return query(f, path, func(s store, _ string) (committer, error) {
+		if own, ok := s.(committer); ok {
+			return own, nil
+		}
+		return renameCommitter{}, nil
+	})
 }
 
 // Claim makes dir, and its parents, for job's output. If dir exists the error
@@ -52,28 +74,15 @@ func (f *FS) Claim(dir, job string) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	// HDFS has no exclusive mkdir, but it won't rename onto a folder that holds
-	// something. This way, too, dir never exists without naming its job.
-	err = f.viaDraft(dir, func(draft string) error {
-		workspace := Output{Dir: draft, Job: job}.workspace()
-		if err := f.MkdirAll(Dir(dir)); err != nil {
-			return err
-		}
-		// These are made one by one, since MkdirAll would sync each.
-		for _, folder := range []string{draft, Dir(workspace), workspace, Join(workspace, movedName)} {
-			if err := f.Mkdir(folder); err != nil {
-				return err
-			}
-		}
-		return f.createWith(Join(workspace, SuccessName), func(io.Writer) error { return nil })
-	})
+	c, err := f.committerAt(dir)
 	if err != nil {
-		if err := f.refuseExisting(dir); err != nil {
-			return Output{}, err
-		}
-		return Output{}, fmt.Errorf("output %s: %w", dir, cause(err))
+		return Output{}, err
 	}
-	return Output{dir, job, settings}, nil
+	o := Output{dir, job, settings}
+	if err := c.claim(f, o); err != nil {
+		return Output{}, cmp.Or(f.refuseExisting(dir), fmt.Errorf("output %s: %w", dir, cause(err)))
+	}
+	return o, nil
 }
 
 func (f *FS) refuseExisting(dir string) error {
@@ -123,20 +132,39 @@ func (o Output) AttemptDir(attempt string) string {
 // Create makes a file of one attempt, which will be Dir/name if the attempt
 // wins. name may have folders in it, as in "rejects/part-00003".
 func (o Output) Create(f *FS, attempt, name string) (io.WriteCloser, error) {
-	elems := strings.Split(name, "/")
-	if !fs.ValidPath(name) || name == "." || elems[0] == temporaryName || elems[0] == SuccessName {
+	top, _, _ := strings.Cut(name, "/")
+	if !fs.ValidPath(name) || name == "." || top == temporaryName || top == SuccessName {
 		return nil, fmt.Errorf("%q can't be the name of a file in the output %s", name, o.Dir)
 	}
-	f = f.with(o.Files)
-	target := o.AttemptDir(attempt)
-	for _, elem := range elems {
-		if err := ignore(f.Mkdir(target), fs.ErrExist); err != nil {
-			return nil, o.explain(err)
-		}
-		target = Join(target, elem)
+	c, err := f.committerAt(o.Dir)
+	if err != nil {
+		return nil, err
 	}
-	w, err := f.Create(target)
+	w, err := c.createPending(f.with(o.Files), o, attempt, name)
 	return w, o.explain(err)
+}
+
+// Commit publishes the files of the winning attempts, then _SUCCESS, and drops
+// all else. It fails if a file of the manifests is missing or has another size.
+// It may be repeated, even while it runs, with the same winners. A winner need
+// not have made a file. Once Abort has taken hold, Commit fails.
+func (o Output) Commit(f *FS, winners []string, manifests ...Manifest) error {
+	c, err := f.committerAt(o.Dir)
+	if err != nil {
+		return err
+	}
+	return c.commit(f, o, winners, manifests)
+}
+
+// Abort removes all that the job wrote, and Dir if that leaves it empty. A
+// committed output stays, and so does anything of another job's or a user's.
+// It may be repeated, and may run beside Commit: one of the two takes effect.
+func (o Output) Abort(f *FS) error {
+	c, err := f.committerAt(o.Dir)
+	if err != nil {
+		return err
+	}
+	return c.abort(f, o)
 }
 
 func (o Output) explain(err error) error {

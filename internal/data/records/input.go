@@ -3,8 +3,7 @@
 //
 // The driver and each executor build the same Input. The driver calls Plan and
 // ships the splits, whose paths are resolved; a task calls Read with one. To
-// write, the driver claims Output.Dir, each task fills a Writer, and CommitStage
-// or AbortStage ends the job.
+// write, the driver claims Output.Dir with package commit, and each task fills a Writer.
 package records
 
 import (

@@ -3,18 +3,13 @@ package records
 import (
 	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/table"
-	"example.com/tandem/internal/data/task"
 	"example.com/tandem/internal/filesys"
-	"example.com/tandem/internal/testkit/tasktest"
 )
 
 type pair[K, V any] struct {
@@ -80,47 +75,5 @@ func TestTextIsWrittenWithoutAllocating(t *testing.T) {
 		if n := testing.AllocsPerRun(100, func() { _ = encoder.write(batch) }); n > 10 {
 			t.Errorf("%v: %v allocations for 1000 records", out, n)
 		}
-	}
-}
-
-func TestCommitAndAbortStages(t *testing.T) {
-	host := tasktest.Host(t)
-	run := func(stage wire.Stage, winners ...wire.Output) {
-		c := task.New(t.Context(), host, local, wire.Launch{Kind: stage.Kind, StageSpec: stage.Spec, Inputs: map[wire.StageID][]wire.Output{1: winners}})
-		if _, failure := c.Run(); failure != nil {
-			t.Fatal(failure)
-		}
-	}
-	// Two attempts write the same part, and the second wins.
-	twins := func() (filesys.Output, wire.Output) {
-		claim, err := local.Claim(filepath.Join(t.TempDir(), "out"), "job")
-		if err != nil {
-			t.Fatal(err)
-		}
-		c := tasktest.Attempt(t, host, 1, 0)
-		for c.Attempt.Try = range 2 {
-			w, err := NewWriter(c, TextOut[int](""), claim, "part")
-			if err != nil || w.Write([]int{c.Attempt.Try}) != nil || w.Close() != nil {
-				t.Fatal("couldn't write", err)
-			}
-		}
-		return claim, wire.Output{Attempt: c.Attempt}
-	}
-
-	claim, winner := twins()
-	for range 2 {
-		run(CommitStage(2, []wire.StageID{1}, claim), winner)
-	}
-	if got := readSplits(t, Lines([]string{claim.Dir}), 0, false); !slices.Equal(got.records, []string{"1"}) {
-		t.Error(got)
-	}
-	if _, err := os.Stat(filepath.Join(claim.Dir, filesys.SuccessName)); err != nil {
-		t.Error(err)
-	}
-
-	claim, _ = twins()
-	run(*AbortStage(3, claim))
-	if _, err := os.Stat(claim.Dir); !os.IsNotExist(err) {
-		t.Error("an aborted output remains:", err)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/commit"
 )
 
 // Save writes each partition of the parent as a file in the output's folder, and returns
@@ -51,17 +51,14 @@ func (x *Execution) save(ctx context.Context, dir string) (written int64, err er
 // writeAndCommit commits in a job of its own, since only the driver can tell whether the
 // parts were all made from the same data.
 func (x *Execution) writeAndCommit(ctx context.Context, dir string, recompute int, values map[int][]byte) (err error) {
-	g, writing, committing := x.resultGoal(), x.newJob(), x.newJob()
-	if g.claim, err = x.app.FS().Claim(dir, string(writing.ID)); err != nil {
+	g, writing := x.resultGoal(), x.newJob()
+	output, err := commit.Claim(x.app, x.app.FS(), dir, writing.ID)
+	if err != nil {
 		return fmt.Errorf("%s: %w", writing.Name, err)
 	}
-	defer func() {
-		if err != nil {
-			// The job's own clean-up needs a tracker, and a job that was submitted.
-			err = errors.Join(err, g.claim.Abort(x.app.FS()))
-		}
-	}()
-	writing.Cleanup = records.AbortStage(x.app.NewStage(), g.claim)
+	defer func() { err = output.Abandon(err) }()
+	g.claim = output.Folder
+	output.AddCleanup(&writing)
 	written, err := x.runJob(ctx, writing, g, between(0, g.partitions()), recompute, values)
 	if err == nil {
 		err = x.rerunUnreportedMaps(ctx)
@@ -69,9 +66,6 @@ func (x *Execution) writeAndCommit(ctx context.Context, dir string, recompute in
 	if err != nil {
 		return err
 	}
-	committing.Stages = []wire.Stage{records.LaterCommitStage(x.app.NewStage(), lastWinners(written), g.claim)}
-	committing.Cleanup = records.AbortStage(x.app.NewStage(), g.claim)
 	x.report.Jobs++
-	_, err = x.app.Run(ctx, committing)
-	return err
+	return output.CommitWinners(ctx, writing.Name, lastWinners(written))
 }

@@ -3,7 +3,6 @@ package mapred
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -82,7 +81,7 @@ func (p *Plan) Run(ctx context.Context, dir string) (Totals, error) {
 		result, err = p.app.Run(ctx, s.wire)
 	}
 	if err != nil {
-		return Totals{}, s.abandon(err)
+		return Totals{}, s.claim.Abandon(err)
 	}
 	return total(result), nil
 }
@@ -97,21 +96,9 @@ func (p *Plan) Detach(ctx context.Context) (id string, err error) {
 	}
 	if err != nil {
 		s.release(ctx)
-		return "", s.abandon(err)
+		return "", s.claim.Abandon(err)
 	}
 	return string(s.wire.ID), nil
-}
-
-// abandon removes the output of a job that failed with err. The job's own clean-up
-// does the same, but there may have been no tracker to run it.
-func (s *submission) abandon(err error) error {
-	if s.spec.Claim.Dir == "" {
-		return err
-	}
-	if abortErr := s.spec.Claim.Abort(s.app.FS()); abortErr != nil {
-		return errors.Join(err, fmt.Errorf("remove the unfinished output: %w", abortErr))
-	}
-	return err
 }
 
 // InputFS returns the file system in which the job looks for its input files.

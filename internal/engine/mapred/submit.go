@@ -12,6 +12,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/runtime/commit"
 	"example.com/tandem/internal/runtime/define"
 )
 
@@ -23,6 +24,7 @@ type submission struct {
 	shipment  define.Shipment
 	maps      []wire.Task
 	inputSize int64
+	claim     *commit.Output // nil until the folder has been claimed
 }
 
 func (p *Plan) newSubmission() *submission {
@@ -53,11 +55,12 @@ func (s *submission) prepare(ctx context.Context, dir string) (err error) {
 		err = s.ship(ctx)
 	}
 	if err == nil {
-		s.spec.Claim, err = files.Claim(dir, string(s.wire.ID))
+		s.claim, err = commit.Claim(s.app, files, dir, s.wire.ID)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.call.Name, err)
 	}
+	s.spec.Claim = s.claim.Folder
 	if s.job.SampleKeys != nil && s.spec.Reducers > 1 {
 		if s.spec.Cuts, err = s.findCuts(ctx); err != nil {
 			return err
@@ -154,8 +157,7 @@ func (s *submission) layOut() {
 		check.Commit = true // it must see the very winners that are published
 		add(check, writers...)
 	}
-	s.wire.Stages = append(s.wire.Stages, records.CommitStage(s.app.NewStage(), writers, s.spec.Claim))
-	s.wire.Cleanup = records.AbortStage(s.app.NewStage(), s.spec.Claim)
+	s.claim.AddStages(&s.wire, writers)
 }
 
 func (s *submission) stage(kind string, role wire.StageRole, id wire.StageID, tasks []wire.Task) wire.Stage {

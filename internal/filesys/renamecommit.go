@@ -3,16 +3,55 @@ package filesys
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
+	"slices"
+	"strings"
 	"syscall"
 )
 
-// Commit publishes the files of the winning attempts, then _SUCCESS, and drops
-// all else. It fails if a file of the manifests is missing or has another size.
-// It may be repeated, even while it runs, with the same winners. A winner need
-// not have made a file. Once Abort has taken hold, Commit fails.
-func (o Output) Commit(f *FS, winners []string, manifests ...Manifest) error {
+// A renameCommitter publishes by renaming, as local files and HDFS allow. Even _SUCCESS
+// waits in the workspace, and every change to the output's folder is a rename out of or
+// into that.
+type renameCommitter struct{}
+
+// Names in the workspace.
+const (
+	movedName   = "moved"   // holds an empty folder for each name that Commit has published
+	abortedName = "aborted" // what the unpublished _SUCCESS becomes
+)
+
+// claim renames a ready folder into place. HDFS has no exclusive mkdir, but it won't rename
+// onto a folder that holds something. This way, too, Dir never exists without naming its job.
+func (renameCommitter) claim(f *FS, o Output) error {
+	return f.viaDraft(o.Dir, func(draft string) error {
+		workspace := Output{Dir: draft, Job: o.Job}.workspace()
+		if err := f.MkdirAll(Dir(o.Dir)); err != nil {
+			return err
+		}
+		// These are made one by one, since MkdirAll would sync each.
+		for _, folder := range []string{draft, Dir(workspace), workspace, Join(workspace, movedName)} {
+			if err := f.Mkdir(folder); err != nil {
+				return err
+			}
+		}
+		return f.createWith(Join(workspace, SuccessName), func(io.Writer) error { return nil })
+	})
+}
+
+func (renameCommitter) createPending(f *FS, o Output, attempt, name string) (io.WriteCloser, error) {
+	target := o.AttemptDir(attempt)
+	for elem := range strings.SplitSeq(name, "/") {
+		if err := ignore(f.Mkdir(target), fs.ErrExist); err != nil {
+			return nil, err
+		}
+		target = Join(target, elem)
+	}
+	return f.Create(target)
+}
+
+func (c renameCommitter) commit(f *FS, o Output, winners []string, manifests []Manifest) error {
 	for _, winner := range winners {
 		if err := o.publish(f, o.AttemptDir(winner), o.Dir); err != nil {
 			return fmt.Errorf("commit %s: %w", o.Dir, err)
@@ -33,7 +72,7 @@ func (o Output) Commit(f *FS, winners []string, manifests ...Manifest) error {
 	if err := f.sync(o.Dir, Dir(o.Dir)); err != nil {
 		return err
 	}
-	return o.close(f)
+	return c.abort(f, o) // With _SUCCESS published, this removes only the workspace.
 }
 
 // publish moves what is in from into to. What has vanished was either moved by
@@ -74,13 +113,8 @@ func (o Output) move(f *FS, from, to string) error {
 	return f.rename(from, to)
 }
 
-// Abort removes all that the job wrote, and Dir if that leaves it empty. A
-// committed output stays, and so does anything of another job's or a user's.
-// It may be repeated, and may run beside Commit: one of the two takes effect.
-func (o Output) Abort(f *FS) error { return o.close(f) }
-
-// close ends the claim, taking back what was published unless _SUCCESS was too.
-func (o Output) close(f *FS) error {
+// abort ends the claim, taking back what was published unless _SUCCESS was too.
+func (renameCommitter) abort(f *FS, o Output) error {
 	closed := o.temporary(closedPrefix)
 	err := ignore(f.rename(o.workspace(), closed), fs.ErrNotExist)
 	if err != nil {
@@ -125,4 +159,20 @@ func (o Output) takeBack(f *FS, closed string) error {
 		}
 	}
 	return ignore(err, fs.ErrNotExist)
+}
+
+// settle checks the published files against the manifests, and syncs them.
+func (o Output) settle(f *FS, manifests []Manifest) error {
+	top, err := f.List(o.Dir)
+	if err != nil {
+		return err
+	}
+	files, err := f.withContents(slices.DeleteFunc(top, func(file File) bool { return path.Base(file.Path) == temporaryName })...)
+	if err != nil {
+		return err
+	}
+	if err := o.checkSizes(manifestOf(o.Dir, files), manifests); err != nil {
+		return err
+	}
+	return f.sync(append(syncable(files), o.Dir)...)
 }
