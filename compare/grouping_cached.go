@@ -2,12 +2,10 @@ package compare
 
 import (
 	"context"
-	"sync"
+	"iter"
 
 	"example.com/tandem/cachedengine"
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/base/wire"
-	"example.com/tandem/internal/data/task"
 )
 
 // On the cached engine a Grouping is one action, which saves the lines.
@@ -22,41 +20,23 @@ type groupingAction[A, Row any] struct {
 	Read, Emitted cachedengine.Accumulator[int64]
 }
 
-// A batchGuard guards emit within MapBatches, which doesn't show its attempt. It is
-// used for batch after batch, since a guard's first calls cost the most.
-type batchGuard struct {
-	task.CallGuard
-	verdict *task.Context // stands for the attempt
-}
-
-func newBatchGuard() any {
-	verdict := task.New(context.Background(), &task.Host{Slots: 1}, nil, wire.Launch{})
-	return &batchGuard{verdict.Guard("emit"), verdict}
-}
-
 func (d *groupingDefinition[A, Row, K, V]) defineCached(name string) {
 	type pair = formats.Pair[K, V]
 	d.save = cachedengine.DefineAction(name, func(a groupingAction[A, Row]) cachedengine.Action[int64] {
 		g := d.define(a.Argument)
-		guards := sync.Pool{New: newBatchGuard}
-		pairs := cachedengine.MapBatches(a.Rows, func(out []pair, rows []Row) []pair {
-			before, guard := len(out), guards.Get().(*batchGuard)
-			emit := func(key K, value V) {
-				if guard.Enter() {
-					out = append(out, pair{Key: key, Value: value})
-					guard.Leave()
-				}
+		pairs := cachedengine.MapPartitions(a.Rows, func(_ int, rows iter.Seq[Row], emit func(pair)) error {
+			var read, emitted int64
+			emitPair := func(key K, value V) {
+				emitted++
+				emit(pair{Key: key, Value: value})
 			}
-			for _, row := range rows {
-				g.Map(row, emit)
+			for row := range rows {
+				read++
+				g.Map(row, emitPair)
 			}
-			if err := context.Cause(guard.verdict); err != nil {
-				panic(err) // which is how MapBatches fails its attempt
-			}
-			guards.Put(guard)
-			a.Read.Add(int64(len(rows)))
-			a.Emitted.Add(int64(len(out) - before))
-			return out
+			a.Read.Add(read)
+			a.Emitted.Add(emitted)
+			return nil
 		})
 		if g.Combine != nil {
 			pairs = cachedengine.ReduceByKey(pairs, g.Combine)
