@@ -21,7 +21,8 @@ func publishLines(fs *filesys.FS, output filesys.Output, count int, appendLine f
 	var size int64
 	for i := 0; i < count && err == nil; i++ {
 		var line []byte
-		if line, err = appendLine(w.AvailableBuffer(), i); err == nil {
+		line, err = appendLine(w.AvailableBuffer(), i)
+		if err == nil {
 			size += int64(len(line)) + 1
 			_, err = w.Write(append(line, '\n'))
 		}

@@ -20,11 +20,11 @@ func oneOf(what string, choices []string) cobra.PositionalArgs {
 
 func require(command *cobra.Command, flags ...string) {
 	for _, name := range flags {
-		_ = command.MarkFlagRequired(name) // the flag exists
+		_ = command.MarkFlagRequired(name) // It fails only for an unknown flag.
 	}
 }
 
 // suggest has the shell complete a flag from a list.
 func suggest(command *cobra.Command, flag string, choices ...string) {
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // It fails only for an unknown flag.
 }

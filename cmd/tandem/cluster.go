@@ -18,7 +18,7 @@ import (
 	"example.com/tandem/internal/base/wire"
 )
 
-// maxDaemons is the most of a kind that one command configures.
+// maxDaemons is the most job trackers, or task trackers, that one command configures.
 const maxDaemons = 5000
 
 func clusterCommand() *cobra.Command {
@@ -142,8 +142,8 @@ func clusterUpCommand() *cobra.Command {
 	}
 }
 
-// operatorPatience replaces the default, which suits a driver: it outlasts an
-// election, and someone at a terminal soon learns that the cluster is down.
+// operatorPatience is how long a command waits for a leader. It outlasts an election, but is
+// shorter than a driver's wait, so someone at a terminal soon learns that the cluster is down.
 const operatorPatience = 5 * time.Second
 
 // clusterCall makes a command that asks the configured cluster, and shows the answer.

@@ -49,7 +49,8 @@ func runCommand() *cobra.Command {
 		command.Flags().StringVar(&engine, "engine", report.MapReduce, "the `engine`: mapreduce or cached")
 		suggest(command, "engine", report.MapReduce, report.Cached)
 	}, func(command *cobra.Command, workload workloads.Workload) error {
-		if engine = strings.ToLower(engine); engine != report.MapReduce && engine != report.Cached {
+		engine = strings.ToLower(engine)
+		if engine != report.MapReduce && engine != report.Cached {
 			return usagef("--engine is mapreduce or cached, not %q", engine)
 		}
 		options.Arms = []string{engine}

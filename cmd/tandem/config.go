@@ -20,7 +20,7 @@ const settingAnnotation = "setting"
 // settingFlag adds a flag that overrides a setting of the configuration.
 func settingFlag(command *cobra.Command, name, key, usage string) {
 	command.Flags().String(name, "", usage)
-	_ = command.Flags().SetAnnotation(name, settingAnnotation, []string{key}) // the flag exists
+	_ = command.Flags().SetAnnotation(name, settingAnnotation, []string{key}) // It fails only for an unknown flag.
 }
 
 // jobFlags adds the flags of every command that runs jobs.

@@ -174,7 +174,8 @@ func copyAll(command *cobra.Command, files *filesys.FS, patterns []string, targe
 	}
 	targets, taken := make([]string, len(sources)), map[string]string{}
 	for i, source := range sources {
-		if targets[i] = target; into {
+		targets[i] = target
+		if into {
 			targets[i] = filesys.Join(target, path.Base(source.Path))
 		}
 		if other, ok := taken[targets[i]]; ok {

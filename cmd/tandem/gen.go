@@ -28,7 +28,8 @@ func genCommand() *cobra.Command {
 		ValidArgs: gen.Kinds(),
 		Args:      oneOf("kind", gen.Kinds()),
 		RunE: func(command *cobra.Command, args []string) error {
-			if options.Kind = args[0]; options.Rows < 0 {
+			options.Kind = args[0]
+			if options.Rows < 0 {
 				return usagef("--rows is %d, and can't be negative", options.Rows)
 			}
 			var size int64

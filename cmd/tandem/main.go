@@ -39,7 +39,7 @@ func execute() int {
 	}
 	fmt.Fprintln(os.Stderr, "tandem:", err)
 	showFailure(command, err)
-	status := statusUsage // cobra's own errors are all about usage
+	status := statusUsage // Cobra's own errors are all about usage.
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		status = exit.status
 	}
@@ -62,7 +62,7 @@ func usagef(format string, args ...any) error {
 	return &exitError{fmt.Errorf(format, args...), statusUsage}
 }
 
-// markFailures tells the errors of commands that ran from cobra's own. It also
+// markFailures gives a command's errors an exit status, which cobra's own errors lack. It also
 // makes a group refuse an unknown subcommand, for which cobra would show help and succeed.
 func markFailures(command *cobra.Command) {
 	run := command.RunE

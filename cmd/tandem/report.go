@@ -79,8 +79,8 @@ func checkReportFlags(command *cobra.Command) error {
 	})
 }
 
-// checkRendering makes sure that path can be written, and that only an earlier
-// rendering would be lost: --csv farm.csv is an easy slip.
+// checkRendering makes sure that path can be written, and that it would overwrite nothing
+// but an earlier report: naming the input, as in --csv farm.csv, is an easy mistake.
 func checkRendering(files *filesys.FS, path string) error {
 	switch file, err := files.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -121,7 +121,8 @@ func projectionTarget(command *cobra.Command) (*report.Target, error) {
 		if err := size.UnmarshalText([]byte(text)); err != nil {
 			return nil, usagef("--%s: %w", flag, err)
 		}
-		if *into = int64(size); size == 0 {
+		*into = int64(size)
+		if size == 0 {
 			return nil, usagef("--%s must be more than 0", flag)
 		}
 	}

@@ -35,7 +35,7 @@ func showFailure(command *cobra.Command, failure error) {
 	// A wrong flag stops the parsing of those after it.
 	asJSON, _ := command.Flags().GetBool("json")
 	if (asJSON || slices.Contains(os.Args, "--json")) && !documentShown {
-		_ = printJSON(command, withFailure{struct{}{}, failure}) // standard error has it too
+		_ = printJSON(command, withFailure{struct{}{}, failure}) // The error also goes to standard error.
 	}
 }
 
@@ -54,6 +54,6 @@ func (w withFailure) MarshalJSON() ([]byte, error) {
 	if err := json.Unmarshal(text, &fields); err != nil {
 		return nil, err
 	}
-	fields["error"], _ = json.Marshal(map[string]string{"message": w.failure.Error()}) // strings can't fail
+	fields["error"], _ = json.Marshal(map[string]string{"message": w.failure.Error()}) // A map of strings always encodes.
 	return json.Marshal(fields)
 }

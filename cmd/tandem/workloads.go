@@ -11,7 +11,7 @@ import (
 // A workloadCommand is a workload as `run` and `compare` each offer it.
 type workloadCommand struct {
 	name, short, example string
-	// flags adds the workload's own, and returns what they come to.
+	// flags adds the workload's own flags, and returns what makes the workload from them.
 	flags func(command *cobra.Command, files *workloads.Files) func() workloads.Workload
 }
 
@@ -87,7 +87,7 @@ func addWorkloads(parent *cobra.Command, flags func(*cobra.Command), run func(*c
 		}
 		parent.AddCommand(command)
 	}
-	parent.FParseErrWhitelist.UnknownFlags = true // a misspelt workload is the fault to name
+	parent.FParseErrWhitelist.UnknownFlags = true // The error then names a misspelt workload, not its flags.
 	parent.Args = oneOf("workload", names)
 	parent.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 }

@@ -89,10 +89,11 @@ func (c CrossCheck) differs() bool {
 	return !c.Agrees && math.Abs(c.WallSeconds-c.PhaseSeconds) > c.NoiseSeconds
 }
 
-// A rung is an arm's place on the ladder.
-type rung struct{ name, source string }
+// An armSource says where an arm's records come from. The ladder lists the arms from
+// the furthest source to the nearest.
+type armSource struct{ name, source string }
 
-var ladder = []rung{
+var ladder = []armSource{
 	{Hadoop, "text files, on Apache Hadoop"},
 	{MapReduce, "text files, a whole job per round"},
 	{MapReduceBinary, "a binary file, a whole job per round"},
@@ -104,7 +105,7 @@ var ladder = []rung{
 }
 
 func rank(name string) int {
-	return slices.IndexFunc(ladder, func(r rung) bool { return r.name == name })
+	return slices.IndexFunc(ladder, func(arm armSource) bool { return arm.name == name })
 }
 
 var crossChecks = []CrossCheck{
@@ -160,7 +161,7 @@ func summarise(arm *Arm) Summary {
 	for _, round := range arm.everyRound() {
 		if round.DeviceBytesRead != nil {
 			asked += round.InputBytesRead
-			// Read-ahead in one round must not make up for a warm other.
+			// Read-ahead in one round must not make up for another round that was warm.
 			delivered += min(*round.DeviceBytesRead, round.InputBytesRead)
 		}
 	}
@@ -219,7 +220,7 @@ func (c CrossCheck) measure(with, without *Arm) CrossCheck {
 	return c
 }
 
-// summary returns the named arm's, which must exist.
+// summary returns the Summary of the named arm, which must exist.
 func (a *Analysis) summary(name string) Summary {
 	return a.Arms[slices.IndexFunc(a.Arms, func(s Summary) bool { return s.Name == name })]
 }

@@ -41,7 +41,7 @@ func answerRows(answer json.RawMessage) (rows [][]string) {
 		}
 		name := shorten(field.name, 24)
 		for _, item := range items {
-			for _, line := range fold(inline(item.value, 0)) {
+			for _, line := range wrapList(inline(item.value, 0)) {
 				rows = append(rows, []string{name, line})
 				name = ""
 			}
@@ -56,8 +56,8 @@ func answerRows(answer json.RawMessage) (rows [][]string) {
 	return rows
 }
 
-// fold breaks a long list after its commas, and indents what it carries over.
-func fold(list string) []string {
+// wrapList breaks a long list after its commas, and indents what it carries over.
+func wrapList(list string) []string {
 	lines := []string{""}
 	for _, item := range strings.SplitAfter(shorten(list, 4*answerWidth), ", ") {
 		if last := &lines[len(lines)-1]; *last == "" || len(*last)+len(item) <= answerWidth {
@@ -84,11 +84,11 @@ func members(value json.RawMessage) (first []member, more int) {
 		return nil, 0
 	}
 	decoder := json.NewDecoder(bytes.NewReader(value))
-	_, _ = decoder.Token() // the bracket that nested saw
+	_, _ = decoder.Token() // This skips the opening bracket.
 	for decoder.More() {
 		var m member
 		if value[0] == '{' {
-			name, _ := decoder.Token() // an error shows in Decode
+			name, _ := decoder.Token() // Decode returns any error.
 			m.name = fmt.Sprint(name)
 		}
 		if decoder.Decode(&m.value) != nil {
@@ -127,7 +127,7 @@ func inline(value json.RawMessage, depth int) string {
 // scalar rounds fractions to seven digits, and leaves whole numbers, which may be ids.
 func scalar(value json.RawMessage) string {
 	if text := ""; bytes.HasPrefix(value, []byte(`"`)) && json.Unmarshal(value, &text) == nil {
-		return strings.ReplaceAll(text, "\t", "  ") // a line of output has tabs between its fields
+		return strings.ReplaceAll(text, "\t", "  ") // A line of output has tabs between its fields.
 	}
 	if x, err := strconv.ParseFloat(string(value), 64); err == nil && bytes.ContainsAny(value, ".eE") {
 		if size := math.Abs(x); 1e6 <= size && size < 1e15 {

@@ -40,7 +40,7 @@ func (r *Report) roundPlots(all []*Arm) (common, magnified []plot) {
 	s, groups := phaseStacking(), groupRounds(r.mostRounds(), columnLimit)
 	var arms []*Arm
 	for _, arm := range all {
-		if arm.Name != Hadoop || len(all) <= 2 { // it has no phases to show, and would dwarf the rest
+		if arm.Name != Hadoop || len(all) <= 2 { // Hadoop has no phases to show, and would dwarf the rest.
 			arms = append(arms, arm.preparedInRoundOne())
 		}
 	}
@@ -153,7 +153,7 @@ func gapRows(a *Analysis) (rows []gapRow) {
 			Baseline: prose.Seconds(pair[0].Typical.Phases.list()[i]), Contender: prose.Seconds(pair[1].Typical.Phases.list()[i]),
 			Bar: box{x.at(min(gap, 0) - least), 0, x.at(math.Abs(gap)), 100, phases[i].Name, prose.Seconds(gap)},
 		}
-		if a.Gap.Round.Outcome != TooClose { // shares of a gap near zero mean nothing
+		if a.Gap.Round.Outcome != TooClose { // Shares of a gap near zero mean nothing.
 			row.Share = prose.Percent(prose.Ratio(gap, a.Gap.Phases.Total()))
 		}
 		rows = append(rows, row)

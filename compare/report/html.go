@@ -85,7 +85,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 
 func (r *Report) tiles(a *Analysis) []tile {
 	if a.Gap == nil {
-		return nil // the verdict has every figure
+		return nil // The verdict has every figure.
 	}
 	pair := a.featured()
 	versus := func(label string, c Contest, baseline, contender float64) tile {

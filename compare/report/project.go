@@ -87,7 +87,7 @@ func (r *Report) diskPenalty(arm *Arm) float64 {
 	own, held := arm.Typical().Phases, arm.MemoryBytes+arm.DiskBytes
 	if arm.DiskBytes > 0 {
 		overflow := own.Read
-		if arm.Name == Cached { // which decodes nothing else
+		if arm.Name == Cached { // The cached arm decodes only what it reads from disk.
 			overflow += own.Parse
 		}
 		return overflow * prose.Ratio(held, arm.DiskBytes)
@@ -131,8 +131,8 @@ func (r *Report) projectArm(arm *Arm, p *Projection) ProjectedArm {
 		projected.Resident = min(1, prose.Ratio(p.CacheBytes, max(1, projected.MemoryBytes)))
 		more := (prose.Ratio(arm.MemoryBytes, held) - projected.Resident) * r.diskPenalty(arm)
 		growing += more
-		projected.FirstSeconds += max(0, more) * perSlot // writing them, at the price of reading
-		if arm.Finish != nil && arm.Finish.Tasks > 0 {   // it is another pass
+		projected.FirstSeconds += max(0, more) * perSlot // Writing the partitions is taken to cost what reading does.
+		if arm.Finish != nil && arm.Finish.Tasks > 0 {   // Finishing is another pass.
 			finish = max(0, finish+more*perSlot)
 		}
 	}

@@ -173,7 +173,7 @@ func TestAnyReportRenders(t *testing.T) {
 	})
 	arm := rapid.Custom(func(t *rapid.T) Arm {
 		return Arm{
-			Name: rapid.SampledFrom(append(ladder, rung{name: "other"})).Draw(t, "name").name, TotalSeconds: seconds.Draw(t, "total"),
+			Name: rapid.SampledFrom(append(ladder, armSource{name: "other"})).Draw(t, "name").name, TotalSeconds: seconds.Draw(t, "total"),
 			Prepare: rapid.Ptr(round, true).Draw(t, "prepare"), Rounds: rapid.SliceOfN(round, 1, 4).Draw(t, "rounds"),
 			MemoryBytes: bytes.Draw(t, "memory"), Timeline: rapid.SliceOfN(attempt, 0, 4).Draw(t, "timeline"),
 		}

@@ -85,7 +85,7 @@ func (a *Arm) typicalSpread() Spread {
 	return Spread{least[quarter], most[len(most)-1-quarter]}
 }
 
-// around stands in for a spread that wasn't recorded.
+// around returns the spread, or just the given seconds if none was recorded.
 func (s Spread) around(seconds float64) Spread {
 	if s == (Spread{}) {
 		return Spread{seconds, seconds}

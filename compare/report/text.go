@@ -135,7 +135,7 @@ func (r *Report) textLadder(page *prose.Page, a *Analysis) {
 			arm.TypicalSpread.text(), prose.Seconds(arm.TotalSeconds), prose.Bar(arm.TotalSeconds, full, 22)})
 	}
 	align := "lrrrrl"
-	if r.mostRounds() < 2 { // the pass is round 1
+	if r.mostRounds() < 2 { // The only pass is round 1.
 		for i := range table {
 			table[i] = slices.Delete(table[i], 1, 2)
 		}

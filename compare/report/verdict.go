@@ -22,7 +22,7 @@ func (r *Report) explain(a *Analysis) {
 		a.Verdict = "Nothing was measured."
 		return
 	case a.Gap == nil:
-		a.Verdict = r.aloneVerdict(a.Arms[0])
+		a.Verdict = r.singleArmVerdict(a.Arms[0])
 		if typical := a.Arms[0].Typical.Phases; typical.Total() > 0 {
 			find(fmt.Sprintf("The time of a %s goes on %s.", r.typicalName(), largestPhases(typical)))
 		}
@@ -42,7 +42,7 @@ func (r *Report) explain(a *Analysis) {
 	r.caution(a)
 }
 
-func (r *Report) aloneVerdict(arm Summary) string {
+func (r *Report) singleArmVerdict(arm Summary) string {
 	if r.mostRounds() < 2 {
 		return fmt.Sprintf("One round took %s on %s.", prose.Seconds(arm.TotalSeconds), arm.Name)
 	}
@@ -58,7 +58,7 @@ func (r *Report) pairVerdict(a *Analysis) string {
 	return "After round 1, " + a.Gap.sentence(a.Gap.Round, baseline.Typical.Seconds, contender.Typical.Seconds)
 }
 
-// sentence tells a contest, to follow an opening such as "Over all 20 rounds, ".
+// sentence describes a contest, to follow an opening such as "Over all 20 rounds, ".
 func (g *Gap) sentence(c Contest, baseline, contender float64) string {
 	times := prose.Seconds(contender) + " against " + prose.Seconds(baseline)
 	switch c.Outcome {
@@ -105,7 +105,7 @@ func (r *Report) oneRound(gap *Gap) string {
 	return ""
 }
 
-// splitGap answers "what does disk cost?".
+// splitGap divides the gap among the phases, which says what disk costs.
 func (r *Report) splitGap(gap *Gap) string {
 	if gap.Phases == nil || gap.Round.Outcome == TooClose {
 		return ""

@@ -21,8 +21,8 @@ import (
 	"example.com/tandem/jobtracker"
 )
 
-// joinWithin bounds the wait for task trackers to start.
-const joinWithin = 30 * time.Second
+// joinTimeout bounds the wait for task trackers to start.
+const joinTimeout = 30 * time.Second
 
 // A cluster has its task trackers in processes of their own, so that one can be killed.
 type cluster struct {
@@ -82,7 +82,7 @@ func (c *cluster) startTracker(name string, sharers int) error {
 	command.Stderr = os.Stderr
 	// Ctrl-C is for the driver, which needs its trackers to clean up.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if _, err := command.StdinPipe(); err != nil { // it stops when this closes, however we end
+	if _, err := command.StdinPipe(); err != nil { // The tracker stops when this pipe closes, however the lesson ends.
 		return err
 	}
 	if err := command.Start(); err != nil {
@@ -95,12 +95,12 @@ func (c *cluster) startTracker(name string, sharers int) error {
 func (c *cluster) awaitTrackers(ctx context.Context, credentials configs.Credentials) error {
 	client := driver.Dial(c.config.Cluster, credentials)
 	defer client.Close()
-	for deadline := time.Now().Add(joinWithin); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(joinTimeout); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		if joined, err := wire.Capacity.Call(ctx, client, wire.None{}); err != nil || len(joined) == len(c.trackers) {
 			return err
 		}
 	}
-	return fmt.Errorf("the task trackers didn't start within %v", joinWithin)
+	return fmt.Errorf("the task trackers didn't start within %v", joinTimeout)
 }
 
 // kill ends a task tracker with SIGKILL. Its executor follows by itself.
@@ -108,7 +108,7 @@ func (c *cluster) kill(name string) error { return c.trackers[name].Process.Kill
 
 func (c *cluster) stop() error {
 	for _, tracker := range c.trackers {
-		_ = tracker.Process.Signal(os.Interrupt) // one is dead already
+		_ = tracker.Process.Signal(os.Interrupt) // This fails for the tracker that the lesson killed.
 	}
 	for _, tracker := range c.trackers {
 		_ = tracker.Wait()

@@ -35,13 +35,13 @@ const (
 	hotKey          = "State depot"
 )
 
-type totalling struct {
+type totalQuery struct {
 	Farm string // "" takes the ledgers
 	Hot  bool   // all but wheat goes to hotKey
 	Way  string
 }
 
-func (t totalling) credits() cachedengine.Data[credit] {
+func (t totalQuery) credits() cachedengine.Data[credit] {
 	if t.Farm == "" {
 		return cachedengine.Union(cachedengine.FromSlice(ledgers[0], 1), cachedengine.FromSlice(ledgers[1], 1))
 	}
@@ -60,7 +60,7 @@ func sumGroup[K any](_ K, amounts iter.Seq[int64]) (total int64) {
 	return total
 }
 
-var totalByKey = cachedengine.DefineAction("lab-total-by-key", func(t totalling) cachedengine.Action[[]credit] {
+var totalByKey = cachedengine.DefineAction("lab-total-by-key", func(t totalQuery) cachedengine.Action[[]credit] {
 	switch t.Way {
 	case byGrouping:
 		return cachedengine.Collect(cachedengine.GroupByKey(t.credits(), sumGroup[string]))
@@ -101,19 +101,19 @@ func groupVsReduce(ctx context.Context, s *session) (findings, error) {
 	f := &groupReduceFindings{}
 	s.splitInto(totalPartitions)
 	return f, s.withApp(ctx, func(app *tandem.App) (err error) {
-		if f.Small, err = totalBothWays(ctx, app, totalling{Way: byReducing}); err != nil {
+		if f.Small, err = totalBothWays(ctx, app, totalQuery{Way: byReducing}); err != nil {
 			return err
 		}
-		if f.AtScale, err = totalBothWays(ctx, app, totalling{Farm: s.farm, Way: byReducing}); err != nil {
+		if f.AtScale, err = totalBothWays(ctx, app, totalQuery{Farm: s.farm, Way: byReducing}); err != nil {
 			return err
 		}
-		f.HotKey, err = totalBothWays(ctx, app, totalling{Farm: s.farm, Hot: true, Way: bySalting})
+		f.HotKey, err = totalBothWays(ctx, app, totalQuery{Farm: s.farm, Hot: true, Way: bySalting})
 		return err
 	})
 }
 
-// totalBothWays totals by grouping, and then in t's way.
-func totalBothWays(ctx context.Context, app *tandem.App, t totalling) (runs [2]totalRun, err error) {
+// totalBothWays totals with GroupByKey, and then in the way that t names.
+func totalBothWays(ctx context.Context, app *tandem.App, t totalQuery) (runs [2]totalRun, err error) {
 	for i, way := range []string{byGrouping, t.Way} {
 		t.Way = way
 		run := totalRun{Way: way, Totals: map[string]int64{}}

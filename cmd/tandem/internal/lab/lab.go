@@ -50,7 +50,7 @@ func Lessons() []Lesson {
 	}
 }
 
-// The limits of Options.Rows. Below the least, some district lacks a year.
+// The limits of Options.Rows. With fewer rows than the least, some district lacks a year.
 const (
 	minRows = 20_000
 	maxRows = 1_000_000_000
@@ -102,7 +102,7 @@ func (l Lesson) Run(ctx context.Context, options Options) (_ *Result, err error)
 	s := &session{dir: dir.Path, rows: l.Rows, config: configs.Default()}
 	tracker := &s.config.TaskTracker
 	tracker.Dir, tracker.Memory, tracker.Slots = dir.Path, options.Machine.Memory, cmp.Or(options.Machine.Slots, tracker.Slots)
-	s.config.Job.Backups = false // they would blur the count of what was redone
+	s.config.Job.Backups = false // Backup attempts would blur the count of what was redone.
 	ctx = progress.Within(ctx, l.Name)
 	if l.Rows > 0 {
 		if err := s.generateFarm(ctx); err != nil {

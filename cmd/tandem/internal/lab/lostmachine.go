@@ -26,20 +26,20 @@ const (
 
 var lossTrackers = []string{"tracker-1", "tracker-2", "tracker-3"}
 
-// A survival is one engine's run through the loss of a tracker.
-type survival struct {
+// A recoveryRun is one engine's run through the loss of a tracker.
+type recoveryRun struct {
 	Rounds []report.Round     `json:"rounds"`
 	Answer map[string]float64 `json:"answer"`
 	Killed string             `json:"killed"`
-	// PartitionsLost were in its memory. AttemptsLost were running on it, or had left
+	// PartitionsLost were in the tracker's memory. AttemptsLost were running on it, or had left
 	// map output there that was still needed.
 	PartitionsLost int `json:"partitions_lost"`
 	AttemptsLost   int `json:"attempts_lost"`
 }
 
 type lostMachineFindings struct {
-	MapReduce survival `json:"mapreduce"`
-	Cached    survival `json:"cached"`
+	MapReduce recoveryRun `json:"mapreduce"`
+	Cached    recoveryRun `json:"cached"`
 }
 
 func lostMachine(ctx context.Context, s *session) (findings, error) {
@@ -60,7 +60,7 @@ func lostMachine(ctx context.Context, s *session) (findings, error) {
 	return f, nil
 }
 
-func (v *survival) run(ctx context.Context, s *session, arm string) (err error) {
+func (v *recoveryRun) run(ctx context.Context, s *session, arm string) (err error) {
 	c, err := startCluster(ctx, s.config, lossTrackers)
 	if err != nil {
 		return err
@@ -79,9 +79,9 @@ func (v *survival) run(ctx context.Context, s *session, arm string) (err error) 
 		switch round.Round {
 		case lossRound - 1:
 			failure = v.chooseVictim(ctx, driver.Of(app))
-			if arm == report.Cached { // its round may be over before a timer could fire
+			if arm == report.Cached { // A cached round may be over before a timer could fire.
 				killed <- c.kill(v.Killed)
-			} else { // between jobs it has nothing to lose
+			} else { // Between jobs, MapReduce has nothing to lose.
 				time.AfterFunc(time.Duration(round.Seconds/2*float64(time.Second)), func() { killed <- c.kill(v.Killed) })
 			}
 		case lossRound:
@@ -97,8 +97,8 @@ func (v *survival) run(ctx context.Context, s *session, arm string) (err error) 
 	return json.Unmarshal(r.Arms[0].Answer, &v.Answer)
 }
 
-// chooseVictim takes the tracker that holds most.
-func (v *survival) chooseVictim(ctx context.Context, app *driver.App) error {
+// chooseVictim picks the tracker to kill: the one that holds the most partitions.
+func (v *recoveryRun) chooseVictim(ctx context.Context, app *driver.App) error {
 	holdings, err := app.Holdings(ctx)
 	held := map[string]int{}
 	for _, partition := range holdings.Partitions {
@@ -109,11 +109,12 @@ func (v *survival) chooseVictim(ctx context.Context, app *driver.App) error {
 	return err
 }
 
-// aroundLoss returns the round that felt the kill, and the median later rounds before and after it.
-func (v *survival) aroundLoss() (before, slow, after report.Round) {
+// aroundLoss returns the round that the kill slowed, and the median later rounds before and after it.
+func (v *recoveryRun) aroundLoss() (before, slow, after report.Round) {
 	seconds := func(r report.Round) float64 { return r.Seconds }
-	// A kill that comes as one round ends is felt in the next.
-	if slow = v.Rounds[lossRound-1]; v.Rounds[lossRound].Seconds > slow.Seconds {
+	// A kill that comes as one round ends slows the next.
+	slow = v.Rounds[lossRound-1]
+	if v.Rounds[lossRound].Seconds > slow.Seconds {
 		slow = v.Rounds[lossRound]
 	}
 	return medianBy(v.Rounds[1:lossRound-1], seconds), slow, medianBy(v.Rounds[slow.Round:], seconds)
@@ -142,7 +143,7 @@ func (f *lostMachineFindings) show(page *prose.Page) {
 }
 
 func (f *lostMachineFindings) explain() []string {
-	course := func(engine string, v *survival) string {
+	course := func(engine string, v *recoveryRun) string {
 		before, slow, after := v.aroundLoss()
 		return fmt.Sprintf("On %s, round %d took %s. The average slot worked for %s of it, against %s in a round before the kill, and waited for the rest. A round after it took %s.",
 			engine, slow.Round, prose.Seconds(slow.Seconds), prose.Seconds(working(slow)), prose.Seconds(working(before)), against(after.Seconds, before.Seconds, "before"))

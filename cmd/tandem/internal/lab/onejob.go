@@ -119,7 +119,7 @@ func oneJob(ctx context.Context, s *session) (findings, error) {
 	}
 	s.config.Job.SplitSize = threeRowsSplit
 	return f, s.withApp(ctx, func(app *tandem.App) (err error) {
-		// A job's map output is deleted as soon as it ends, and observers come just before.
+		// A job's map output is deleted as soon as it ends, but after its observers are called.
 		var inspected error
 		watched := driver.Observe(ctx, func(job *driver.Result) { inspected = f.inspectMapOutput(ctx, s.dir, job) })
 		f.Cost, err = measure(watched, func(ctx context.Context) error {
@@ -157,7 +157,7 @@ func (f *oneJobFindings) findSplits(files *hdfsio.FS, input string) error {
 func (f *oneJobFindings) inspectMapOutput(ctx context.Context, dir string, job *driver.Result) error {
 	files := map[string]string{}
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() { // other files come and go meanwhile
+		if err == nil && !entry.IsDir() { // Other files come and go during the walk.
 			files[entry.Name()] = path
 		}
 		return nil

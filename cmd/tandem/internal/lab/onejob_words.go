@@ -51,17 +51,17 @@ func (f *oneJobFindings) show(page *prose.Page) {
 }
 
 func (f *oneJobFindings) explain() []string {
-	homes := map[string]map[int]bool{} // the map tasks that emitted each key
+	emitters := map[string]map[int]bool{} // the map tasks that emitted each key
 	var shared []string
 	for _, r := range f.Regions {
 		for _, pair := range r.Pairs {
-			if homes[pair.Key] == nil {
-				homes[pair.Key] = map[int]bool{}
+			if emitters[pair.Key] == nil {
+				emitters[pair.Key] = map[int]bool{}
 			}
-			if !homes[pair.Key][r.Map] && len(homes[pair.Key]) == 1 {
+			if !emitters[pair.Key][r.Map] && len(emitters[pair.Key]) == 1 {
 				shared = append(shared, pair.Key)
 			}
-			homes[pair.Key][r.Map] = true
+			emitters[pair.Key][r.Map] = true
 		}
 	}
 	return []string{

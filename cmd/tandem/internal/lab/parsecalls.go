@@ -14,21 +14,21 @@ import (
 )
 
 const (
-	talliedRows = 3000 // every third is wheat
+	countedRows = 3000 // every third is wheat
 	cutoffs     = 10
 )
 
-// The parser counts its own calls by adding a byte to the file Tally. An accumulator
+// The parser counts its own calls by adding a byte to the file Counter. An accumulator
 // wouldn't do: it counts each partition once, however often that is computed.
-type tallied struct{ Input, Tally string }
+type countedInput struct{ Input, Counter string }
 
-var talliedRain = cachedengine.Define("lab-tallied-rain", func(t tallied) cachedengine.Data[int] {
+var countedRain = cachedengine.Define("lab-counted-rain", func(t countedInput) cachedengine.Data[int] {
 	wheat := cachedengine.Filter(cachedengine.Read(formats.Lines(t.Input)), func(line string) bool { return strings.Contains(line, ",wheat,") })
 	return cachedengine.Map(wheat, func(line string) int {
-		tally, err := os.OpenFile(t.Tally, os.O_WRONLY|os.O_APPEND, 0)
+		counter, err := os.OpenFile(t.Counter, os.O_WRONLY|os.O_APPEND, 0)
 		check(err)
-		defer tally.Close()
-		_, err = tally.WriteString("|")
+		defer counter.Close()
+		_, err = counter.WriteString("|")
 		check(err)
 		rain, err := strconv.Atoi(strings.Split(line, ",")[3])
 		check(err)
@@ -53,23 +53,23 @@ var countDrier = cachedengine.DefineAction("lab-count-drier", func(c cutoff) cac
 })
 
 type parseCallsFindings struct {
-	Rows      int         `json:"rows"`
-	WheatRows int         `json:"wheat_rows"`
-	Uncached  []tallyStep `json:"uncached"`
-	Cached    []tallyStep `json:"cached"`
+	Rows      int           `json:"rows"`
+	WheatRows int           `json:"wheat_rows"`
+	Uncached  []countedStep `json:"uncached"`
+	Cached    []countedStep `json:"cached"`
 }
 
-// A tallyStep is the definition of the dataset, or an action on it.
-type tallyStep struct {
+// A countedStep is the definition of the dataset, or an action on it.
+type countedStep struct {
 	Below int   `json:"rain_below,omitempty"`
 	Count int64 `json:"count"`
 	Calls int64 `json:"calls_so_far"`
 }
 
 func parseCalls(ctx context.Context, s *session) (findings, error) {
-	f := &parseCallsFindings{Rows: talliedRows}
+	f := &parseCallsFindings{Rows: countedRows}
 	var input []byte
-	for i := range talliedRows {
+	for i := range countedRows {
 		crop := []string{"wheat", "soybean", "chickpea"}[i%3]
 		if crop == "wheat" {
 			f.WheatRows++
@@ -80,24 +80,24 @@ func parseCalls(ctx context.Context, s *session) (findings, error) {
 		return nil, err
 	}
 	return f, s.withApp(ctx, func(app *tandem.App) (err error) {
-		if f.Uncached, err = tallyActions(ctx, app, tallied{s.path("rows.csv"), s.path("uncached")}, false); err != nil {
+		if f.Uncached, err = countCalls(ctx, app, countedInput{s.path("rows.csv"), s.path("uncached")}, false); err != nil {
 			return err
 		}
-		f.Cached, err = tallyActions(ctx, app, tallied{s.path("rows.csv"), s.path("cached")}, true)
+		f.Cached, err = countCalls(ctx, app, countedInput{s.path("rows.csv"), s.path("cached")}, true)
 		return err
 	})
 }
 
-func tallyActions(ctx context.Context, app *tandem.App, t tallied, cache bool) ([]tallyStep, error) {
-	err := os.WriteFile(t.Tally, nil, 0o600)
+func countCalls(ctx context.Context, app *tandem.App, t countedInput, cache bool) ([]countedStep, error) {
+	err := os.WriteFile(t.Counter, nil, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	rain := talliedRain.New(app, t)
+	rain := countedRain.New(app, t)
 	if cache {
 		rain.Cache()
 	}
-	steps := make([]tallyStep, 1+cutoffs)
+	steps := make([]countedStep, 1+cutoffs)
 	for i := range steps {
 		step := &steps[i]
 		if i > 0 {
@@ -106,11 +106,11 @@ func tallyActions(ctx context.Context, app *tandem.App, t tallied, cache bool) (
 				return nil, err
 			}
 		}
-		tally, err := os.Stat(t.Tally)
+		counter, err := os.Stat(t.Counter)
 		if err != nil {
 			return nil, err
 		}
-		step.Calls = tally.Size()
+		step.Calls = counter.Size()
 	}
 	return steps, nil
 }

@@ -38,8 +38,8 @@ func (a dryAndUsual) plus(b dryAndUsual) dryAndUsual {
 
 type districtHarvests = formats.Pair[string, dryAndUsual]
 
-// sift is the query's whole logic, which both engines share. It is given wheat rows.
-func (q query) sift(r farmRow, emit func(districtHarvests)) {
+// mapRow is the query's whole logic, which both engines share. It is given wheat rows.
+func (q query) mapRow(r farmRow, emit func(districtHarvests)) {
 	switch {
 	case q.District != "" && r.District != q.District, q.RainFedOnly && r.Irrigated:
 	case q.District != "" && r.Rain < dryRain, q.District == "" && r.Year == dryYear:
@@ -57,7 +57,7 @@ type fileQuery struct {
 var askByJob = mapreduce.Define("lab-ask-by-job", func(a fileQuery) mapreduce.Job[districtHarvests] {
 	pairs := mapreduce.Map(farmRows(a.Paths.Input), func(_ *mapreduce.Task, r farmRow, emit func(string, dryAndUsual)) error {
 		if isWheat(r) {
-			a.Query.sift(r, func(p districtHarvests) { emit(p.Key, p.Value) })
+			a.Query.mapRow(r, func(p districtHarvests) { emit(p.Key, p.Value) })
 		}
 		return nil
 	})
@@ -77,7 +77,7 @@ type datasetQuery struct {
 }
 
 var askDataset = cachedengine.DefineAction("lab-ask-dataset", func(a datasetQuery) cachedengine.Action[[]districtHarvests] {
-	return cachedengine.Collect(cachedengine.ReduceByKey(cachedengine.FlatMap(a.Wheat, a.Query.sift), dryAndUsual.plus))
+	return cachedengine.Collect(cachedengine.ReduceByKey(cachedengine.FlatMap(a.Wheat, a.Query.mapRow), dryAndUsual.plus))
 })
 
 // A loss is how much less wheat a hectare gave in dry times.
@@ -99,7 +99,7 @@ func worst(districts []districtHarvests) (losses []loss) {
 	return losses[:min(len(losses), worstCount)]
 }
 
-type answered struct {
+type questionRun struct {
 	Question  string `json:"question"`
 	Answer    []loss `json:"answer"`
 	MapReduce cost   `json:"mapreduce"`
@@ -109,11 +109,11 @@ type answered struct {
 }
 
 type questionsFindings struct {
-	Questions []answered `json:"questions"`
+	Questions []questionRun `json:"questions"`
 }
 
 func questions(ctx context.Context, s *session) (findings, error) {
-	f := &questionsFindings{[]answered{
+	f := &questionsFindings{[]questionRun{
 		{Question: fmt.Sprintf("What did wheat yield in %s, in years with under %d mm of rain?", ourDistrict, dryRain), query: query{District: ourDistrict}},
 		{Question: fmt.Sprintf("Which ten districts lost most in %d?", dryYear)},
 		{Question: "And without irrigated land?", query: query{RainFedOnly: true}},
@@ -129,7 +129,7 @@ func questions(ctx context.Context, s *session) (findings, error) {
 	})
 }
 
-func (a *answered) ask(ctx context.Context, app *tandem.App, wheat cachedengine.Dataset[farmRow], p paths) (err error) {
+func (a *questionRun) ask(ctx context.Context, app *tandem.App, wheat cachedengine.Dataset[farmRow], p paths) (err error) {
 	var fromFiles, fromMemory []districtHarvests
 	a.MapReduce, err = measure(ctx, func(ctx context.Context) error {
 		result, err := askByJob.Run(ctx, app, fileQuery{a.query, p})
@@ -145,7 +145,8 @@ func (a *answered) ask(ctx context.Context, app *tandem.App, wheat cachedengine.
 		fromMemory, _, err = askDataset.Run(ctx, app, datasetQuery{a.query, wheat})
 		return err
 	})
-	if a.Answer = worst(fromMemory); err == nil && !slices.Equal(a.Answer, worst(fromFiles)) {
+	a.Answer = worst(fromMemory)
+	if err == nil && !slices.Equal(a.Answer, worst(fromFiles)) {
 		return errors.New("the engines' answers differ: " + a.Question)
 	}
 	return err

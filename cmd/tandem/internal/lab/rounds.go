@@ -20,8 +20,9 @@ type comparison struct {
 
 func (c *comparison) run(ctx context.Context, s *session, job func(*tandem.App) (*report.Report, error)) error {
 	return s.withApp(ctx, func(app *tandem.App) (err error) {
-		if c.Report, err = job(app); err == nil {
-			c.Report.Input.Paths = []string{"generated farm records"} // the file won't outlast the lesson
+		c.Report, err = job(app)
+		if err == nil {
+			c.Report.Input.Paths = []string{"generated farm records"} // The file won't outlast the lesson.
 		}
 		return err
 	})
@@ -29,7 +30,7 @@ func (c *comparison) run(ctx context.Context, s *session, job func(*tandem.App) 
 
 func (c *comparison) show(page *prose.Page) {
 	var text strings.Builder
-	_ = c.Report.WriteText(&text) // a Builder doesn't fail
+	_ = c.Report.WriteText(&text) // A Builder doesn't fail.
 	page.Say("%s", c.setup)
 	page.Verbatim(text.String())
 }

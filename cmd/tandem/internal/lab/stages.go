@@ -97,7 +97,7 @@ func counting[T any](dataset cachedengine.Dataset[T]) func(context.Context) erro
 	}
 }
 
-// deleteShuffleOutput does so behind the engine's back, as the loss of the trackers would.
+// deleteShuffleOutput removes map output without telling the engine, as losing the trackers would.
 func deleteShuffleOutput(ctx context.Context, app *driver.App) error {
 	held, err := app.Holdings(ctx)
 	if err != nil {
