@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-func TestBesideTheFloors(t *testing.T) {
+func TestBesideTheFloors_Long(t *testing.T) {
 	dir := t.TempDir()
 	o, err := parseOptions([]string{
 		"-scale", "0.001", "-repeat", "1", "-peers", "floor,newcomer", "-inputs", dir, "-bin", dir, "-json", filepath.Join(dir, "table.json"),

@@ -32,7 +32,7 @@ func (b block) commands() (commands []string, shown map[string][]string) {
 // ofTheRepository matches the commands of developers, which are too long to run here.
 var ofTheRepository = regexp.MustCompile(`^(make |go (test|run|install) \.[/ ]|bench/|scripts/)`)
 
-func TestCommandsRun(t *testing.T) {
+func TestCommandsRun_Long(t *testing.T) {
 	for path, page := range read(t, ".md") {
 		if strings.Contains(path, "/examples/") {
 			continue // first-job.md runs the starter project

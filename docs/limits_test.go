@@ -10,7 +10,7 @@ import (
 )
 
 // These are the limits that a command can pass. The rest are tested in their packages.
-func TestLimitsAreRefusedByName(t *testing.T) {
+func TestLimitsAreRefusedByName_Long(t *testing.T) {
 	const sparse = "dd if=/dev/zero of=big bs=1 count=1 seek="
 	var claims bytes.Buffer
 	must(t, tar.NewWriter(&claims).WriteHeader(&tar.Header{Name: "huge", Size: 33 << 30}))

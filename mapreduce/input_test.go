@@ -60,7 +60,7 @@ func checkPublicTexts(t *testing.T, dir string) {
 func TestF2F3PublicTexts(t *testing.T) { checkPublicTexts(t, t.TempDir()) }
 
 // One cluster serves all of these, since it takes seconds to start.
-func TestOnHDFS(t *testing.T) {
+func TestOnHDFS_Long(t *testing.T) {
 	t.Parallel()
 	dfs := minidfstest.Start(t, minidfs.Options{Datanodes: 2, BlockSize: 64 << 10,
 		// As by default, the namenode offers a stopped datanode for ten minutes, here in every pipeline.

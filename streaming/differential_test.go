@@ -91,7 +91,7 @@ var jobs = []struct {
 	{name: "the output exists", args: "-input @/one.txt -output @/lookup" + cats, status: 5},
 }
 
-func TestPartFilesEqualHadoops(t *testing.T) {
+func TestPartFilesEqualHadoops_Long(t *testing.T) {
 	in, out := inputs(t), t.TempDir()
 	hadoop, app := hadooptest.Install(t, nil).Streaming(), tandemtest.App(t)
 	for i, job := range jobs {

@@ -15,7 +15,7 @@ import (
 	"example.com/tandem/tandemtest"
 )
 
-func TestAnMrjobJobGivesWhatItsOwnRunnerDoes(t *testing.T) {
+func TestAnMrjobJobGivesWhatItsOwnRunnerDoes_Long(t *testing.T) {
 	python := cmp.Or(os.Getenv("MRJOB_PYTHON"), "python3")
 	if exec.Command(python, "-c", "import mrjob.job").Run() != nil {
 		testenv.Missing(t, "this test needs mrjob, in python3 or in the Python that MRJOB_PYTHON names")

@@ -41,7 +41,7 @@ func serveMiniDFS(t *testing.T) string {
 	return url
 }
 
-func TestFSOnMiniDFS(t *testing.T) {
+func TestFSOnMiniDFS_Long(t *testing.T) {
 	url, text := serveMiniDFS(t), strings.Repeat("wheat\n", 500)
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("crops", []byte(text), 0o600); err != nil {

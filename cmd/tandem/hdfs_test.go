@@ -99,7 +99,7 @@ func (u hdfsUser) await(lines *bufio.Scanner, words string) (read string) {
 	return read
 }
 
-func TestOnADeployedHDFS(t *testing.T) {
+func TestOnADeployedHDFS_Long(t *testing.T) {
 	t.Parallel()
 	cluster := minidfstest.Start(t, minidfs.Options{Settings: map[string]string{
 		"fs.trash.interval": "60", "dfs.namenode.safemode.extension.testing": "7000"}})

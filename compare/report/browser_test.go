@@ -22,7 +22,7 @@ const inspect = `({
   text: document.body.innerText,
 })`
 
-func TestPageInABrowser(t *testing.T) {
+func TestPageInABrowser_Long(t *testing.T) {
 	r := hostile(script)
 	r.Arms[1].Name, r.Input.Paths = Cached, []string{"=1+1", strings.Repeat("long", 60)}
 	page := filepath.Join(t.TempDir(), "report.html")

@@ -74,7 +74,7 @@ func (p program) up(dir string) (*exec.Cmd, []int) {
 	return command, testenv.Children(command.Process.Pid)
 }
 
-func TestAnOperatorsCommands(t *testing.T) {
+func TestAnOperatorsCommands_Long(t *testing.T) {
 	p := program{t, filepath.Join(t.TempDir(), "tandem")}
 	if output, err := exec.Command("go", "build", "-o", p.path, "example.com/tandem/cmd/tandem").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

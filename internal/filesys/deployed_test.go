@@ -16,7 +16,7 @@ import (
 )
 
 // The client's heartbeats come every 30 s, so no shorter timeout will do. Other tests run meanwhile.
-func TestF13IdleWriterOutlivesTimeoutAndLease(t *testing.T) {
+func TestF13IdleWriterOutlivesTimeoutAndLease_Long(t *testing.T) {
 	f, name, data := newFS(t, Options{BlockSize: 4 * heldSize}), Join(minidfstest.Dir(t), "idle"), noise(2*heldSize)
 	w, err := f.Create(name)
 	must(t, err)
@@ -30,7 +30,7 @@ func TestF13IdleWriterOutlivesTimeoutAndLease(t *testing.T) {
 	wantContent(t, f, name, data)
 }
 
-func TestStoppedDatanodeAndRestartedNamenode(t *testing.T) {
+func TestStoppedDatanodeAndRestartedNamenode_Long(t *testing.T) {
 	t.Parallel()
 	cluster := minidfstest.Start(t, minidfs.Options{Datanodes: 2, BlockSize: 16 << 20,
 		Settings: map[string]string{
@@ -129,7 +129,7 @@ func waitOutARestart(t *testing.T, cluster *minidfs.Cluster) {
 	}
 }
 
-func TestEncryptedTransfer(t *testing.T) {
+func TestEncryptedTransfer_Long(t *testing.T) {
 	t.Parallel()
 	cluster := minidfstest.Start(t, minidfs.Options{BlockSize: 2 * heldSize, Storage: []string{"DISK", "SSD"}, Settings: map[string]string{
 		"dfs.encrypt.data.transfer": "true", "dfs.block.access.token.enable": "true", "dfs.encrypt.data.transfer.cipher.suites": "AES/CTR/NoPadding"}})
@@ -161,7 +161,7 @@ func TestEncryptedTransfer(t *testing.T) {
 	})
 }
 
-func TestNamenodeFailover(t *testing.T) {
+func TestNamenodeFailover_Long(t *testing.T) {
 	cluster := minidfstest.Start(t, minidfs.Options{Failover: true, BlockSize: 1 << 20})
 	f, data := newFS(t, Options{ConfDir: cluster.ConfDir}), noise(3<<20)
 	for _, kill := range []bool{false, true} {
@@ -181,7 +181,7 @@ func TestNamenodeFailover(t *testing.T) {
 	}
 }
 
-func TestKerberos(t *testing.T) {
+func TestKerberos_Long(t *testing.T) {
 	cluster := minidfstest.Start(t, minidfs.Options{Kerberos: true, BlockSize: blockSize,
 		Settings: map[string]string{"dfs.data.transfer.protection": "privacy", "dfs.encrypt.data.transfer.cipher.suites": "AES/CTR/NoPadding"}})
 	secrets, data := cluster.Kerberos, noise(2*blockSize+100)

@@ -73,7 +73,7 @@ func TestDefaultACLTakesThePlaceOfTheUmask(t *testing.T) {
 	}
 }
 
-func TestStoragePolicy(t *testing.T) {
+func TestStoragePolicy_Long(t *testing.T) {
 	cluster, f := managed(t), newFS(t, Options{})
 	for policy, want := range map[string]string{"HOT": "DISK DISK", "ONE_SSD": "DISK SSD", "ALL_SSD": "SSD SSD"} {
 		dir := cluster.URL + "/" + rand.Text()
@@ -93,7 +93,7 @@ func TestStoragePolicy(t *testing.T) {
 	}
 }
 
-func TestEncryptionZonesAreRefused(t *testing.T) {
+func TestEncryptionZonesAreRefused_Long(t *testing.T) {
 	cluster, f := managed(t), newFS(t, Options{})
 	zone := cluster.URL + "/" + rand.Text()
 	must(t, f.Mkdir(zone))

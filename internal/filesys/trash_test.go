@@ -21,7 +21,7 @@ func trashOf(t *testing.T, cluster *minidfs.Cluster, trash, top string) (entries
 	return entries
 }
 
-func TestTrashIsFilledAsHadoopFillsIt(t *testing.T) {
+func TestTrashIsFilledAsHadoopFillsIt_Long(t *testing.T) {
 	cluster, f := managed(t), newFS(t, Options{})
 	removers := []func(name string){
 		func(name string) { hadoop(t, cluster, "-rm", "-r", name) },
@@ -49,7 +49,7 @@ func TestTrashIsFilledAsHadoopFillsIt(t *testing.T) {
 	}
 }
 
-func TestWhatCantGoToTheTrash(t *testing.T) {
+func TestWhatCantGoToTheTrash_Long(t *testing.T) {
 	cluster, f := managed(t), newFS(t, Options{})
 	dir := Join(cluster.URL, rand.Text())
 	trashed, err := f.Trash(put(t, f, Join(dir, "a"), nil).Path)
@@ -78,7 +78,7 @@ func TestWhatCantGoToTheTrash(t *testing.T) {
 	wantContent(t, f, kept, nil)
 }
 
-func TestEncryptionZoneHasItsOwnTrash(t *testing.T) {
+func TestEncryptionZoneHasItsOwnTrash_Long(t *testing.T) {
 	cluster, f := managed(t), newFS(t, Options{})
 	zone := "/" + rand.Text()
 	must(t, errors.Join(f.Mkdir(cluster.URL+zone), cluster.MakeEncryptionZone(zone)))

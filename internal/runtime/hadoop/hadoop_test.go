@@ -46,7 +46,7 @@ func wantNoOutput(t *testing.T, dir string) {
 	}
 }
 
-func TestTheHadoopArmAgrees(t *testing.T) {
+func TestTheHadoopArmAgrees_Long(t *testing.T) {
 	hadoop := hadooptest.Install(t, nil)
 	app := tandemtest.App(t, func(c *configs.Config) { c.Hadoop.Command = hadoop.Mapred })
 	farm := write(t, "farm.csv", "district,year,crop,rain_mm,tonnes,hectares\na,2001,wheat,500,30,10\nb,2002,wheat,700,45,10\nc,2004,wheat,650,20,5\n")
@@ -61,7 +61,7 @@ func TestTheHadoopArmAgrees(t *testing.T) {
 	}
 }
 
-func TestATotalOrderIsSampledOnHadoop(t *testing.T) {
+func TestATotalOrderIsSampledOnHadoop_Long(t *testing.T) {
 	sort, out := workloads.Sort{Files: workloads.Files{Paths: []string{testenv.Data(t, "11-0.txt")}}}, t.TempDir()
 	sorted := func(name string, runner func(*configs.Config)) map[string]string {
 		app := tandemtest.App(t, runner, func(c *configs.Config) { c.Job.SplitSize, c.Job.Reducers = 100_000, 3 })
@@ -75,7 +75,7 @@ func TestATotalOrderIsSampledOnHadoop(t *testing.T) {
 	}
 }
 
-func TestTheSettingsUmaskReachesTheOutput(t *testing.T) {
+func TestTheSettingsUmaskReachesTheOutput_Long(t *testing.T) {
 	app := tandemtest.App(t, onHadoop(hadooptest.Install(t, nil).Mapred), func(c *configs.Config) {
 		c.Hadoop.Settings = append(c.Hadoop.Settings, "fs.permissions.umask-mode=077")
 	})
@@ -88,7 +88,7 @@ func TestTheSettingsUmaskReachesTheOutput(t *testing.T) {
 	}
 }
 
-func TestAFailureNamesItsLine(t *testing.T) {
+func TestAFailureNamesItsLine_Long(t *testing.T) {
 	app := tandemtest.App(t, onHadoop(hadooptest.Install(t, nil).Mapred))
 	p := paths{write(t, "in.txt", "bread\npoison\n"), filepath.Join(t.TempDir(), "out")}
 	_, err := tally.Run(t.Context(), app, p)

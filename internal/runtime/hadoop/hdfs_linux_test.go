@@ -20,9 +20,9 @@ import (
 	"example.com/tandem/tandemtest"
 )
 
-var yarn = flag.Bool("yarn", false, "run TestOverHDFS on the YARN mini cluster, not on the local runner")
+var yarn = flag.Bool("yarn", false, "run TestOverHDFS_Long on the YARN mini cluster, not on the local runner")
 
-func TestOverHDFS(t *testing.T) {
+func TestOverHDFS_Long(t *testing.T) {
 	book := testenv.Data(t, "11-0.txt")
 	if *yarn && !hadooptest.Isolated(t, "-yarn") {
 		return

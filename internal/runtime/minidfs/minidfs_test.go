@@ -11,7 +11,7 @@ import (
 	"example.com/tandem/internal/testkit/minidfstest"
 )
 
-func TestFolderIsKeptAndNotShared(t *testing.T) {
+func TestFolderIsKeptAndNotShared_Long(t *testing.T) {
 	options := minidfs.Options{Dir: t.TempDir()}
 	first := minidfstest.Start(t, options)
 	if _, err := first.Hadoop("-put", "-d", filepath.Join(first.ConfDir, "core-site.xml"), "/kept"); err != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // CI runs this early, so that Maven fetches the jars while the linter works.
-func TestTheStreamingJarRuns(t *testing.T) {
+func TestTheStreamingJarRuns_Long(t *testing.T) {
 	usage, err := exec.Command(Install(t, nil).Mapred, "streaming", "-help").CombinedOutput()
 	if err != nil || !bytes.Contains(usage, []byte("-numReduceTasks")) {
 		t.Errorf("%v\n%s", err, usage)

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	schedules = flag.Int("schedules", len(harms), "how many schedules of faults TestChaos runs")
+	schedules = flag.Int("schedules", len(harms), "how many schedules of faults TestChaos_Long runs")
 	firstSeed = flag.Int("seed", 0, "the seed of its first schedule")
 	atOnce    = flag.Int("clusters", 4, "how many clusters share the schedules")
 )
@@ -26,7 +26,7 @@ const (
 	scheduleLimit   = 3 * time.Minute
 )
 
-func TestChaos(t *testing.T) {
+func TestChaos_Long(t *testing.T) {
 	seeds := make(chan int, *schedules)
 	for i := range *schedules {
 		seeds <- *firstSeed + i

@@ -13,7 +13,7 @@ import (
 )
 
 // Blocks are found on the datanodes' disks, and not by asking tandem.
-func TestMapsRunBesideTheirBlocks(t *testing.T) {
+func TestMapsRunBesideTheirBlocks_Long(t *testing.T) {
 	t.Parallel()
 	t.Run("two replicas", func(t *testing.T) { checkLocality(t, newCluster(t, 3, patient[0]), 2) })
 	// Here a map beside its block can have read it nowhere else. But the datanodes'

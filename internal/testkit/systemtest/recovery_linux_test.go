@@ -21,7 +21,7 @@ import (
 // patient keeps a busy test machine from being taken for a lost tracker or a stuck holder.
 var patient = []string{"TANDEM_JOBTRACKER_TRACKER_TIMEOUT=1m", "TANDEM_JOBTRACKER_LOCALITY_WAIT=10m"}
 
-func TestTheRoundAfterAFailoverParsesNothing(t *testing.T) {
+func TestTheRoundAfterAFailoverParsesNothing_Long(t *testing.T) {
 	const blocks = 6
 	t.Parallel()
 	c := startCluster(t, 2, patient...)
@@ -46,7 +46,7 @@ func undisturbed(tb testing.TB, app *tandem.App, p plan) outcome {
 	return outcome{result.Counters, files}
 }
 
-func TestADetachedJobFinishesAfterEveryDaemonIsKilled(t *testing.T) {
+func TestADetachedJobFinishesAfterEveryDaemonIsKilled_Long(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, 2, patient...)
 	app, p := c.connect(t), c.newPlan(t, 6, 2, time.Second).anew()
@@ -87,7 +87,7 @@ func scratchFiles(t *testing.T, c *cluster) (files []string) {
 	return files
 }
 
-func TestTrackersJoinDrainAndLeaveWhileAJobRuns(t *testing.T) {
+func TestTrackersJoinDrainAndLeaveWhileAJobRuns_Long(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, 2, patient...)
 	first, second := c.taskTrackers[0], c.taskTrackers[1]

@@ -18,7 +18,7 @@ import (
 	"example.com/tandem/internal/testkit/testenv"
 )
 
-func TestOnlyTokensOpenPortsAndNoSecretGetsOut(t *testing.T) {
+func TestOnlyTokensOpenPortsAndNoSecretGetsOut_Long(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, 1, patient...)
 	app := c.connect(t)

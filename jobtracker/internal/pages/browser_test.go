@@ -53,7 +53,7 @@ func init() {
 	})
 }
 
-func TestABrowserFollowsARunningJob(t *testing.T) {
+func TestABrowserFollowsARunningJob_Long(t *testing.T) {
 	browser, cluster, gates := browsertest.Start(t), clustertest.Start(t, 2), t.TempDir()
 	shows := func(selector, text string) {
 		t.Helper()
