@@ -1,6 +1,7 @@
 version: "2"
 linters:
   default: standard
+  disable: [govet] # CI runs go vet itself.
   enable: [bodyclose, depguard, errorlint, forbidigo, misspell, nolintlint, revive, unconvert]
   settings:
     misspell:

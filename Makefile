@@ -1,7 +1,7 @@
 # A static binary runs on any Linux task tracker.
 export CGO_ENABLED := 0
 
-.PHONY: build demo demo-hdfs test race chaos lint clean
+.PHONY: build demo demo-hdfs test test-all race chaos lint clean
 
 # The latest tag or, before the first, the commit's date and hash.
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || \
@@ -35,13 +35,23 @@ demo: build
 demo-hdfs: build
 	scripts/demo-hdfs.sh $(DEMO_ROWS)
 
+# Vetting is left to `go vet`. Tests often wait, so four packages at once keep two cores busy.
+SHARE_MINIDFS := go run ./internal/testkit/minidfstest/share
+GO_TEST := $(SHARE_MINIDFS) go test -vet=off -p 4
+
+# A test whose name ends in _Long is left to test-all: one that needs Hadoop's jobs, a MiniDFS
+# of its own, a browser or a build of the program, or that takes over a few seconds.
 test:
-	go test ./...
+	$(GO_TEST) -skip '_Long$$' ./...
+
+test-all: test
+	$(GO_TEST) -p 2 -timeout 30m -run '_Long$$' $(sort $(dir $(shell grep -rl --include '*_test.go' '^func Test[A-Za-z0-9]*_Long' .)))
 
 # The packages in which goroutines share state. The detector needs a C compiler.
 race:
-	scripts/race.sh ./cachedengine ./internal/data/store ./jobtracker/... ./mapreduce/... ./streaming ./tasktracker \
-		./internal/runtime/blob ./internal/runtime/driver ./internal/base/flags ./internal/data/shuffle ./internal/base/wire
+	$(SHARE_MINIDFS) scripts/race.sh . ./cachedengine ./mapreduce ./streaming ./internal/engine/... ./jobtracker/... ./tasktracker \
+		./internal/runtime/blob ./internal/runtime/driver ./internal/runtime/executor \
+		./internal/data/shuffle ./internal/data/store ./internal/data/task ./internal/base/flags ./internal/base/wire
 
 # tandem beside its peers; docs/performance.md has the flags that BENCH takes.
 .PHONY: bench lint-bench
@@ -65,7 +75,7 @@ bench-cached:
 	go test ./cachedengine -run '^$$' -bench 'Memory|Loop' -benchtime 1x -timeout 1h
 	go test ./cachedengine -run '^$$' -bench CachedRound
 
-# The fault test at its full size; `make test` runs a short one.
+# The fault test at its full size; `make test-all` runs a short one.
 chaos:
 	go test ./internal/testkit/systemtest -run Chaos -v -timeout 1h -schedules 200 -clusters 6
 
@@ -78,8 +88,14 @@ fuzz:
 			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
 		done
 
+# The linter takes minutes to compile, so it is kept outside the checkout and Go's build cache.
+LINTER_VERSION := v2.15.0
+LINTER_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tandem/golangci-lint-$(LINTER_VERSION)
+
 lint:
-	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run ./...
+	test -x '$(LINTER_DIR)/golangci-lint' || \
+		GOBIN='$(LINTER_DIR)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+	'$(LINTER_DIR)/golangci-lint' run ./...
 
 clean:
 	rm -rf bin demo dist

@@ -5,7 +5,7 @@ set -uo pipefail
 
 reports=$(mktemp -d)
 trap 'rm -rf "$reports"' EXIT
-GORACE="log_path=$reports/race atexit_sleep_ms=0" CGO_ENABLED=1 go test -race -count 1 "$@"
+GORACE="log_path=$reports/race atexit_sleep_ms=0" CGO_ENABLED=1 go test -vet=off -race -count 1 "$@"
 status=$?
 for report in "$reports"/race.*; do
 	if [[ -e $report ]]; then

@@ -70,30 +70,34 @@ func (c *Cluster) do(command string, args ...string) error {
 	return err
 }
 
-// ask speaks the protocol that Launcher.java describes.
 func (c *Cluster) ask(command string, args ...string) ([]byte, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	words := []string{command}
 	for _, arg := range args {
 		words = append(words, url.QueryEscape(arg))
 	}
-	var status string
+	status, reply, err := c.exchange(strings.Join(words, " ") + "\n")
+	if err == nil && status != "ok" {
+		return nil, fmt.Errorf("MiniDFS %s %s: %s", command, strings.Join(args, " "), reply)
+	}
+	return reply, err
+}
+
+// exchange sends one line of the protocol that Launcher.java describes, and reads the reply.
+func (c *Cluster) exchange(request string) (status string, reply []byte, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	var length int
-	_, err := fmt.Fprintln(c.commands, strings.Join(words, " "))
+	_, err = io.WriteString(c.commands, request)
 	if err == nil {
 		_, err = fmt.Fscanf(c.replies, "%s %d\n", &status, &length)
 	}
-	reply := make([]byte, length)
+	reply = make([]byte, length)
 	if err == nil {
 		_, err = io.ReadFull(c.replies, reply)
 	}
 	if err != nil {
 		log, _ := os.ReadFile(filepath.Join(c.Dir, logName))
-		return nil, fmt.Errorf("MiniDFS has stopped (%w); its log ends:\n%s", err, log[max(0, len(log)-2000):])
+		return "", nil, fmt.Errorf("MiniDFS has stopped (%w); its log ends:\n%s", err, log[max(0, len(log)-2000):])
 	}
-	if status != "ok" {
-		return nil, fmt.Errorf("MiniDFS %s %s: %s", command, strings.Join(args, " "), reply)
-	}
-	return reply, nil
+	return status, reply, nil
 }

@@ -6,7 +6,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -21,7 +24,10 @@ const SharedBlockSize = 256 << 10
 // whose lease ends sooner still. The client's heartbeats come every 30 s.
 const SharedTimeout = 34 * time.Second
 
-var shared = sync.OnceValues(func() (*minidfs.Cluster, error) {
+// SocketVariable names the socket at which the program in ./share serves the shared cluster.
+const SocketVariable = "MINIDFSTEST_SOCKET"
+
+var start = sync.OnceValues(func() (*minidfs.Cluster, error) {
 	return minidfs.Start(context.Background(), minidfs.Options{Datanodes: 3, BlockSize: SharedBlockSize, Replication: 2,
 		Settings: map[string]string{
 			"dfs.client.socket-timeout":         fmt.Sprint(SharedTimeout.Milliseconds()),
@@ -29,8 +35,41 @@ var shared = sync.OnceValues(func() (*minidfs.Cluster, error) {
 		}})
 })
 
-// Shared returns the test binary's one cluster, which ends with it: three
-// datanodes, two replicas. A test that stops anything uses Start instead.
+// Serve lends the shared cluster to each test binary that connects, until the listener is closed.
+func Serve(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go func() {
+			defer conn.Close()
+			if cluster, err := start(); err == nil {
+				_ = cluster.Serve(conn) // The test that is waiting for a reply reports the failure.
+			}
+		}()
+	}
+}
+
+var shared = sync.OnceValues(func() (*minidfs.Cluster, error) {
+	// os.Getenv would make the socket's name, new in each run, part of the key of Go's cached results.
+	socket, _ := syscall.Getenv(SocketVariable)
+	if socket == "" {
+		return start()
+	}
+	conn, err := net.Dial("unix", socket)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := minidfs.Attach(conn)
+	if errors.Is(err, io.EOF) {
+		return start() // The server couldn't start a cluster, and this finds out why.
+	}
+	return cluster, err
+})
+
+// Shared returns the cluster that all packages share under `make test`, or else the test binary's
+// own: three datanodes, two replicas. A test that stops anything uses Start instead.
 func Shared(tb testing.TB) *minidfs.Cluster {
 	tb.Helper()
 	cluster, err := shared()

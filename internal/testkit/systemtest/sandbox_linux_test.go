@@ -15,6 +15,7 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/internal/runtime/minidfs"
+	"example.com/tandem/internal/testkit/minidfstest"
 )
 
 // programVariable holds the path of the tandem program, inside the sandbox alone.
@@ -80,7 +81,8 @@ func runInSandbox() error {
 		return err
 	}
 	tests := sandboxed(exec.CommandContext(ctx, self, os.Args[1:]...))
-	tests.Env = append(os.Environ(), programVariable+"="+program, "TMPDIR="+dir)
+	// A MiniDFS outside the sandbox would be out of reach.
+	tests.Env = append(os.Environ(), programVariable+"="+program, "TMPDIR="+dir, minidfstest.SocketVariable+"=")
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
 	return tests.Run()
 }

@@ -98,21 +98,9 @@ func TestAFolderInUseIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestTheExamplesPassTheirTestsInAUsersModule_Long(t *testing.T) {
+// One project serves both checks, since compiling its copy of tandem is what takes long.
+func TestAProjectPassesTheExamplesTestsAndReportsItsVersion_Long(t *testing.T) {
 	t.Setenv("TANDEM_TESTDATA", filepath.Dir(testenv.Data(t, "norris.csv")))
-	dir := newProject(t)
-	must(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(filepath.Join(checkout, "examples"))))
-	results := goTool(t, dir, "test", "-v", "-vet=off", "-trimpath", "./...")
-	examples, err := os.ReadDir(filepath.Join(dir, "examples"))
-	must(t, err)
-	for _, example := range examples {
-		if !strings.Contains(results, "ok  \tmyjob/examples/"+example.Name()) || strings.Contains(results, "--- SKIP") {
-			t.Fatalf("%s wasn't tested, or a test was skipped:\n%s", example.Name(), results)
-		}
-	}
-}
-
-func TestAProjectsReportGivesTheVersionThatWasCopied_Long(t *testing.T) {
 	const release = "v1.2.3-test"
 	program, dir := filepath.Join(t.TempDir(), "tandem"), t.TempDir()
 	goTool(t, checkout, "build", "-ldflags=-s -w -X "+version.Module+"/internal/base/version.linked="+release, "-o", program, "./cmd/tandem")
@@ -133,7 +121,15 @@ func TestVersion(t *testing.T) {
 	}
 }
 `), 0o600))
-	goTool(t, dir, "test", "-vet=off", "-trimpath", "-run", "TestVersion")
+	must(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(filepath.Join(checkout, "examples"))))
+	results := goTool(t, dir, "test", "-v", "-vet=off", "./...")
+	examples, err := os.ReadDir(filepath.Join(dir, "examples"))
+	must(t, err)
+	for _, example := range examples {
+		if !strings.Contains(results, "ok  \tmyjob/examples/"+example.Name()) || strings.Contains(results, "--- SKIP") {
+			t.Fatalf("%s wasn't tested, or a test was skipped:\n%s", example.Name(), results)
+		}
+	}
 	if got := goTool(t, dir, "list", "-m", "-f", "{{.Version}}", version.Module); got != release+"\n" {
 		t.Errorf("go.mod requires tandem %s", got)
 	}
