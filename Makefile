@@ -35,17 +35,18 @@ demo: build
 demo-hdfs: build
 	scripts/demo-hdfs.sh $(DEMO_ROWS)
 
-# Vetting is left to `go vet`. Tests often wait, so four packages at once keep two cores busy.
+# Vetting is left to `go vet`.
 SHARE_MINIDFS := go run ./internal/testkit/minidfstest/share
-GO_TEST := $(SHARE_MINIDFS) go test -vet=off -p 4
+GO_TEST := $(SHARE_MINIDFS) go test -vet=off
 
 # A test whose name ends in _Long is left to test-all: one that needs Hadoop's jobs, a MiniDFS
 # of its own, a browser or a build of the program, or that takes over a few seconds.
+# Tests often wait, so it takes four packages at once to keep two cores busy.
 test:
-	$(GO_TEST) -skip '_Long$$' ./...
+	$(GO_TEST) -p 4 -skip '_Long$$' ./...
 
 test-all: test
-	$(GO_TEST) -p 2 -timeout 30m -run '_Long$$' $(sort $(dir $(shell grep -rl --include '*_test.go' '^func Test[A-Za-z0-9]*_Long' .)))
+	$(GO_TEST) -timeout 30m -run '_Long$$' $(sort $(dir $(shell grep -rl --include '*_test.go' '^func Test[A-Za-z0-9]*_Long' .)))
 
 # The packages in which goroutines share state. The detector needs a C compiler.
 race:

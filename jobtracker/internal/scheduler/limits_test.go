@@ -10,7 +10,7 @@ import (
 	"example.com/tandem/jobtracker/internal/ledger"
 )
 
-func TestLimitsAreRefusedByName_Long(t *testing.T) {
+func TestLimitsAreRefusedByName(t *testing.T) {
 	s := New(Config{}, 1, ledger.New(), time.Unix(1e9, 0))
 	open := func(i int) error { return s.Open(wire.App{ID: wire.AppID(fmt.Sprint("app", i))}) }
 	submit := func(i, stages int) error {
