@@ -3,9 +3,8 @@ package cachedengine
 import (
 	"fmt"
 	"iter"
-	"unsafe"
 
-	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/data/task"
 	"example.com/tandem/internal/engine/lineage"
 )
@@ -45,81 +44,24 @@ func CombineByKey[K, V, C any](in Data[Pair[K, V]], start func(V) C, add func(C,
 
 func combineAs[K, V, C any](name string, in Data[Pair[K, V]], start func(V) C, add func(C, V) C, merge func(a, b C) C, options []Option) Data[Pair[K, C]] {
 	partial := newStep(name, func(p lineage.Partition, yield func([]Pair[K, C]) bool) {
-		totals := newTotals[K](start, add, p.Memory())
+		out := newBatcher(yield)
+		totals, err := shuffle.NewCombiner(p.Attempt(), start, add, func(key K, total C) { out.Add(Pair[K, C]{Key: key, Value: total}) })
+		if p.Failed(err) {
+			return
+		}
+		defer totals.Close()
 		for batch := range lineage.Batches[Pair[K, V]](p.Parent(0)) {
 			for i := range batch {
-				if full := totals.add(&batch[i]); full && !totals.flush(yield) {
-					return
-				}
+				totals.Add(batch[i].Key, batch[i].Value)
 			}
 		}
-		totals.flush(yield)
+		totals.Flush()
+		out.Flush()
 	}, in.last().Operator)
-	partial.Divide, partial.Buffers = lineage.KeepPartitioning, 1
+	partial.Divide = lineage.KeepPartitioning
 	partial.Refuse(exchange[K, V]{}.check())
 	partial.Refuse(encodable[C]())
 	return reduceAs[K, C](name, partial, merge, options)
-}
-
-// totals is a table of partial totals, which is passed on and emptied when it is full.
-type totals[K, V, C any] struct {
-	start func(V) C
-	plus  func(C, V) C
-
-	keys       *codec.Key[K]
-	values     *codec.Codec[V]
-	totals     *codec.Codec[C]
-	index      map[string]int
-	pairs      []Pair[K, C]
-	encoded    []byte
-	arena      codec.Arena
-	held, room int64
-}
-
-func newTotals[K, V, C any](start func(V) C, add func(C, V) C, room int64) *totals[K, V, C] {
-	t := &totals[K, V, C]{start: start, plus: add, index: map[string]int{}, room: room}
-	// The step has checked these.
-	t.keys, _ = codec.KeyFor[K]()
-	t.values, _ = codec.For[V]()
-	t.totals, _ = codec.For[C]()
-	return t
-}
-
-func (t *totals[K, V, C]) add(pair *Pair[K, V]) (full bool) {
-	const perEntry = 48 // of the index
-	value := pair.Value
-	if !t.totals.PointerFree() {
-		// The total may keep the value. Measuring it each time would take too long,
-		// so it is taken to grow as a slice of the values would.
-		one := unsafe.Slice(&pair.Value, 1)
-		t.held += 2 * t.values.Size(one)
-		if !t.values.PointerFree() {
-			value = t.values.Clone(one)[0]
-		}
-	} else if t.values.Shares() {
-		value = t.values.Clone(unsafe.Slice(&pair.Value, 1))[0]
-	}
-	t.encoded = t.keys.Append(t.encoded[:0], &pair.Key)
-	if i, ok := t.index[string(t.encoded)]; ok {
-		t.pairs[i].Value = t.plus(t.pairs[i].Value, value)
-		return t.held > t.room
-	}
-	t.index[t.arena.String(t.encoded)] = len(t.pairs)
-	t.pairs = append(t.pairs, Pair[K, C]{Value: t.start(value)})
-	added := &t.pairs[len(t.pairs)-1]
-	if err := t.keys.DecodeIn(&t.arena, t.encoded, &added.Key); err != nil {
-		panic(err)
-	}
-	t.held += int64(perEntry+2*(len(t.encoded)+sizeOf[Pair[K, C]]())) + t.totals.Size(unsafe.Slice(&added.Value, 1))
-	return t.held > t.room
-}
-
-func (t *totals[K, V, C]) flush(yield func([]Pair[K, C]) bool) bool {
-	wanted := len(t.pairs) == 0 || yield(t.pairs)
-	clear(t.index)
-	clear(t.pairs)
-	t.pairs, t.held = t.pairs[:0], 0
-	return wanted
 }
 
 // GroupByKey is f of each key's values, which come in the order of the input. They
@@ -135,13 +77,13 @@ func GroupByKey[K, V, U any](in Data[Pair[K, V]], f func(key K, values iter.Seq[
 		}
 		defer groups.Close()
 		out, values, done := newBatcher(yield), groups.Values(), 0
-		for !out.stopped && groups.NextGroup() {
+		for !out.Stopped() && groups.NextGroup() {
 			key := groups.Key()
 			value := f(key, once(p, values, &done))
 			done++
-			out.add(Pair[K, U]{Key: key, Value: value})
+			out.Add(Pair[K, U]{Key: key, Value: value})
 		}
-		out.flush()
+		out.Flush()
 	}, in.last().Operator)
 	divideByKey(s.Operator, options)
 	x.bring(s.Operator, 0, lineage.ByPartitioner)

@@ -28,13 +28,13 @@ func (x exchange[K, V]) check() error {
 	return encodable[V]()
 }
 
-func (x exchange[K, V]) spec(p lineage.Partition) shuffle.Spec[K, V] {
-	return shuffle.Spec[K, V]{Combine: x.combine, Sorted: x.sorted, Memory: p.Memory()}
+func (x exchange[K, V]) spec() shuffle.Spec[K, V] {
+	return shuffle.Spec[K, V]{Combine: x.combine, Sorted: x.sorted}
 }
 
 // write is the map side.
 func (x exchange[K, V]) write(p lineage.Partition, to lineage.Destination) (none shuffle.Load, err error) {
-	spec := x.spec(p)
+	spec := x.spec()
 	spec.Partitions = to.Partitions
 	if x.byRange {
 		spec.Partition = shuffle.ByRange[K](to.Cuts)
@@ -83,9 +83,9 @@ func (x exchange[K, V]) open(p lineage.Partition, parent int) (reader *shuffle.R
 	case !p.Shuffled(parent):
 		reader, err = x.sort(p.Parent(parent))
 	case x.combine != nil:
-		reader, err = shuffle.OpenCombined(p.Attempt(), p.MapStage(parent), p.Index, x.spec(p))
+		reader, err = shuffle.OpenCombined(p.Attempt(), p.MapStage(parent), p.Index, x.spec())
 	default:
-		reader, err = shuffle.Open(p.Attempt(), p.MapStage(parent), p.Index, x.spec(p))
+		reader, err = shuffle.Open(p.Attempt(), p.MapStage(parent), p.Index, x.spec())
 	}
 	if p.Failed(err) {
 		return nil
@@ -94,7 +94,7 @@ func (x exchange[K, V]) open(p lineage.Partition, parent int) (reader *shuffle.R
 }
 
 func (x exchange[K, V]) sort(p lineage.Partition) (*shuffle.Reader[K, V], error) {
-	sorter, err := shuffle.NewSorter(p.Attempt(), x.spec(p))
+	sorter, err := shuffle.NewSorter(p.Attempt(), x.spec())
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func CoGroup[K, V, W, U any](left Data[Pair[K, V]], right Data[Pair[K, W]],
 		for g := range groups {
 			value := f(g.key, once(p, g.left, &done), once(p, g.right, &done))
 			done++
-			out.add(Pair[K, U]{Key: g.key, Value: value})
+			out.Add(Pair[K, U]{Key: g.key, Value: value})
 		}
 	})
 }
@@ -56,7 +56,7 @@ func sideBySide[K, V, W, U any](name string, left Data[Pair[K, V]], right Data[P
 		out, leftValues, rightValues := newBatcher(yield), lefts.Values(), rights.Values()
 		consume(p, func(yield func(group[K, V, W]) bool) {
 			moreLeft, moreRight := lefts.NextGroup(), rights.NextGroup()
-			for (moreLeft || moreRight) && !out.stopped {
+			for (moreLeft || moreRight) && !out.Stopped() {
 				g := group[K, V, W]{left: none[V], right: none[W], hasLeft: moreLeft, hasRight: moreRight}
 				if moreLeft && moreRight {
 					order := bytes.Compare(lefts.EncodedKey(), rights.EncodedKey())
@@ -75,7 +75,7 @@ func sideBySide[K, V, W, U any](name string, left Data[Pair[K, V]], right Data[P
 				moreRight = moreRight && (!g.hasRight || rights.NextGroup())
 			}
 		}, out)
-		out.flush()
+		out.Flush()
 	}, left.last().Operator, right.last().Operator)
 	divideByKey(s.Operator, options)
 	leftSide.bring(s.Operator, 0, lineage.ByPartitioner)
@@ -118,23 +118,23 @@ func join[K, V, W any](name string, left Data[Pair[K, V]], right Data[Pair[K, W]
 	type row = Pair[K, Joined[V, W]]
 	s := sideBySide(name, left, right, options, func(p lineage.Partition, groups iter.Seq[group[K, V, W]], out *batcher[row]) {
 		c, _ := codec.For[W]() // The step has checked it.
-		matches, keep := store.NewBuffer(p.Attempt(), c, p.Memory()), keeper[row]()
-		defer matches.Clear()
+		matches, keep := store.NewBuffer(p.Attempt(), c), keeper[row]()
+		defer matches.Close()
 		var next row
 		// A value goes into several rows, and a later step may change one of them.
 		withRight := func(value W) bool {
 			next.Value.Right = value
-			out.add(keep(next))
-			return !out.stopped
+			out.Add(keep(next))
+			return !out.Stopped()
 		}
 		withLeft := func(value V) bool {
 			next.Value.Left = value
 			if next.Value.HasRight {
 				matches.Each(withRight)
 			} else {
-				out.add(keep(next))
+				out.Add(keep(next))
 			}
-			return !out.stopped
+			return !out.Stopped()
 		}
 		gather := matches.Add
 		for g := range groups {
@@ -149,7 +149,6 @@ func join[K, V, W any](name string, left Data[Pair[K, V]], right Data[Pair[K, W]
 			}
 		}
 	})
-	s.Buffers++
 	return s
 }
 
@@ -184,13 +183,13 @@ func broadcastJoin[K, V, W any](name string, left Data[Pair[K, V]], small Data[P
 				encoded = keys.Append(encoded[:0], &pair.Key)
 				matches := table[string(encoded)]
 				for _, match := range matches {
-					out.add(row{Key: pair.Key, Value: Joined[V, W]{pair.Value, keep(match), true, true}})
+					out.Add(row{Key: pair.Key, Value: Joined[V, W]{pair.Value, keep(match), true, true}})
 				}
 				if allLeft && len(matches) == 0 {
-					out.add(row{Key: pair.Key, Value: Joined[V, W]{Left: pair.Value, HasLeft: true}})
+					out.Add(row{Key: pair.Key, Value: Joined[V, W]{Left: pair.Value, HasLeft: true}})
 				}
 			}
-			if !out.flush() {
+			if !out.Flush() {
 				return
 			}
 		}
@@ -203,7 +202,7 @@ func broadcastJoin[K, V, W any](name string, left Data[Pair[K, V]], small Data[P
 // loadTable reads the small side into a table by encoded key.
 func loadTable[K, W any](p lineage.Partition, stage wire.StageID, x exchange[K, W]) (table map[string][]W, size int64, err error) {
 	const perEntry = 64
-	groups, err := shuffle.Open(p.Attempt(), stage, 0, x.spec(p))
+	groups, err := shuffle.Open(p.Attempt(), stage, 0, x.spec())
 	if err != nil {
 		return nil, 0, err
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"example.com/tandem/internal/data/batch"
 	"example.com/tandem/internal/engine/lineage"
 )
 
@@ -13,15 +14,15 @@ func transform[T, U any](name string, in Data[T], begin func(p lineage.Partition
 	return newStep(name, func(p lineage.Partition, yield func([]U) bool) {
 		out := newBatcher(yield)
 		process := begin(p, out)
-		for batch := range lineage.Batches[T](p.Parent(0)) {
-			for piece := range slices.Chunk(batch, batchRecords) {
+		for records := range lineage.Batches[T](p.Parent(0)) {
+			for piece := range slices.Chunk(records, batch.MaxLen) {
 				process(piece)
-				if out.stopped {
+				if out.Stopped() {
 					return
 				}
 			}
 			// Now, while a failure further on can still name its place in the file.
-			if !out.flush() {
+			if !out.Flush() {
 				return
 			}
 		}
@@ -35,7 +36,7 @@ func mapAs[T, U any](name string, in Data[T], f func(T) U) step[U] {
 	return transform(name, in, func(_ lineage.Partition, out *batcher[U]) func([]T) {
 		return func(batch []T) {
 			for _, record := range batch {
-				out.add(f(record))
+				out.Add(f(record))
 			}
 		}
 	})
@@ -44,7 +45,7 @@ func mapAs[T, U any](name string, in Data[T], f func(T) U) step[U] {
 // FlatMap is all that f emits for each record.
 func FlatMap[T, U any](in Data[T], f func(record T, emit func(U))) Data[U] {
 	return transform("FlatMap", in, func(p lineage.Partition, out *batcher[U]) func([]T) {
-		emit, guard := out.emitter(p)
+		emit, guard := emitter(p, out)
 		guard.Close()
 		return func(batch []T) {
 			guard.Leave()
@@ -52,7 +53,7 @@ func FlatMap[T, U any](in Data[T], f func(record T, emit func(U))) Data[U] {
 				f(record, emit)
 			}
 			if !guard.Close() {
-				out.stopped = true
+				out.Stop()
 			}
 		}
 	})
@@ -103,8 +104,8 @@ func choose[T any](name string, in Data[T], test func(partition int) func(T) boo
 	s := newStep(name, func(p lineage.Partition, yield func([]T) bool) {
 		keep := test(p.Index)
 		var kept []T
-		for batch := range lineage.Batches[T](p.Parent(0)) {
-			for piece := range slices.Chunk(batch, perBatch(sizeOf[T]())) {
+		for records := range lineage.Batches[T](p.Parent(0)) {
+			for piece := range slices.Chunk(records, batch.Len[T]()) {
 				kept = kept[:0]
 				for _, record := range piece {
 					if keep(record) {
@@ -126,8 +127,8 @@ func choose[T any](name string, in Data[T], test func(partition int) func(T) boo
 func MapBatches[T, U any](in Data[T], f func(out []U, batch []T) []U) Data[U] {
 	return newStep("MapBatches", func(p lineage.Partition, yield func([]U) bool) {
 		var out []U
-		for batch := range lineage.Batches[T](p.Parent(0)) {
-			for piece := range slices.Chunk(batch, batchRecords) {
+		for records := range lineage.Batches[T](p.Parent(0)) {
+			for piece := range slices.Chunk(records, batch.MaxLen) {
 				out = f(out[:0], piece)
 				if len(out) > 0 && !yield(out) {
 					return

@@ -37,12 +37,12 @@ func ZipPartitions3[A, B, C, U any](a Data[A], b Data[B], c Data[C],
 func byPartition[U any](name string, f func(p lineage.Partition, emit func(U)) error, inputs ...*lineage.Operator) step[U] {
 	s := newStep(name, func(p lineage.Partition, yield func([]U) bool) {
 		out := newBatcher(yield)
-		emit, guard := out.emitter(p)
+		emit, guard := emitter(p, out)
 		if err := f(p, emit); err != nil {
 			p.Failed(fmt.Errorf("%v: %w", p.Operator(), err))
 		}
 		if guard.Close() {
-			out.flush()
+			out.Flush()
 		}
 	}, inputs...)
 	s.Divide = func(parents []lineage.Partitioning, _ func(int) int) (lineage.Partitioning, error) {

@@ -37,7 +37,7 @@ func Replicate[K, V any](in Data[Pair[K, V]], ways int) Data[Pair[Salted[K], V]]
 		return func(batch []Pair[K, V]) {
 			for _, p := range batch {
 				for salt := range int32(ways) {
-					out.add(Pair[Salted[K], V]{Key: Salted[K]{p.Key, salt}, Value: p.Value})
+					out.Add(Pair[Salted[K], V]{Key: Salted[K]{p.Key, salt}, Value: p.Value})
 				}
 			}
 		}

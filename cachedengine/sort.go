@@ -23,13 +23,7 @@ func SortByKey[K, V any](in Data[Pair[K, V]], options ...Option) Data[Pair[K, V]
 
 // SortByKeyDescending is SortByKey with the greatest key first.
 func SortByKeyDescending[K, V any](in Data[Pair[K, V]], options ...Option) Data[Pair[K, V]] {
-	// With a field after it, no key's encoding begins another's, so flipping the
-	// bits reverses their order.
-	type ended struct {
-		Key K
-		End bool
-	}
-	keys, err := codec.KeyFor[ended]()
+	keys, err := codec.KeyPartFor[K]() // Flipping the bits of this form reverses its order.
 	flip := func(b []byte) []byte {
 		for i := range b {
 			b[i] = ^b[i]
@@ -37,14 +31,14 @@ func SortByKeyDescending[K, V any](in Data[Pair[K, V]], options ...Option) Data[
 		return b
 	}
 	flipped := mapAs("SortByKeyDescending", in, func(p Pair[K, V]) Pair[string, V] {
-		return Pair[string, V]{Key: string(flip(keys.Append(nil, &ended{Key: p.Key}))), Value: p.Value}
+		return Pair[string, V]{Key: string(flip(keys.Append(nil, &p.Key))), Value: p.Value}
 	})
 	flipped.Refuse(err)
 	return mapAs("SortByKeyDescending", SortByKey[string, V](flipped, options...), func(p Pair[string, V]) Pair[K, V] {
-		var key ended
+		var key K
 		if err := keys.Decode(flip([]byte(p.Key)), &key); err != nil {
 			panic(err)
 		}
-		return Pair[K, V]{Key: key.Key, Value: p.Value}
+		return Pair[K, V]{Key: key, Value: p.Value}
 	})
 }

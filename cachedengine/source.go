@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/tandem/formats"
+	"example.com/tandem/internal/data/batch"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/engine/lineage"
 )
@@ -23,11 +24,11 @@ func FromSlice[T any](records []T, partitions int) Data[T] {
 	s := newStep("FromSlice", func(p lineage.Partition, yield func([]T) bool) {
 		out, keep := newBatcher(yield), keeper[T]()
 		start, end := portion(len(records), partitions, p.Index)
-		for piece := range slices.Chunk(records[start:end], batchRecords) {
+		for piece := range slices.Chunk(records[start:end], batch.MaxLen) {
 			for _, record := range piece {
-				out.add(keep(record))
+				out.Add(keep(record))
 			}
-			if !out.flush() {
+			if !out.Flush() {
 				return
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"iter"
 
 	"example.com/tandem/formats"
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/data/task"
 	"example.com/tandem/mapreduce"
 )
 
@@ -116,20 +118,30 @@ func (d *graphDefinition[A, State, Message]) roundJob(r graphRound[A]) mapreduce
 		a.Node = cmp.Or(a.Node, b.Node)
 		return a
 	}
-	pairs := mapreduce.MapSplit(readNodes[A, State](r, r.Previous), func(_ *mapreduce.Task, batches iter.Seq[[]node[State]], emit func(int64, value)) error {
-		out := outbox[Message]{combine: g.Combine, places: map[int64]int32{}, post: func(target int64, message Message) {
-			emit(target, value{Message: message, Any: true})
-		}}
+	pairs := mapreduce.MapSplit(readNodes[A, State](r, r.Previous), func(t *mapreduce.Task, batches iter.Seq[[]node[State]], emit func(int64, value)) error {
+		// The shuffle's own combiner would copy each message, because that shares a type
+		// with the nodes that travel beside it.
+		messages, err := shuffle.NewCombiner(task.From(t.Context()), func(m Message) Message { return m }, g.Combine, func(target int64, m Message) {
+			emit(target, value{Message: m, Any: true})
+		})
+		if err != nil {
+			return err
+		}
+		defer messages.Close()
 		for nodes := range batches {
 			for i := range nodes {
 				n := &nodes[i]
 				emit(n.ID, value{Node: n})
-				if len(n.Out) > 0 {
-					out.send(n.Out, g.Send(n.State, len(n.Out)))
+				if len(n.Out) == 0 {
+					continue
+				}
+				message := g.Send(n.State, len(n.Out))
+				for _, target := range n.Out {
+					messages.Add(target, message)
 				}
 			}
 		}
-		out.flush()
+		messages.Flush()
 		return nil
 	})
 	return mapreduce.ReducePartition(pairs, func(t *mapreduce.Task, groups iter.Seq2[int64, iter.Seq[value]], emit func(node[State])) error {

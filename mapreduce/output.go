@@ -7,7 +7,7 @@ import (
 
 	"example.com/tandem/formats"
 	"example.com/tandem/internal/base/wire"
-	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/batch"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
 	"example.com/tandem/internal/filesys"
@@ -100,20 +100,12 @@ type openFile struct {
 	file   interface{ close() error }
 }
 
-// A batch of output has up to this many records, and about this many bytes.
-const (
-	batchRecords = 512
-	batchBytes   = 128 << 10
-)
-
 // A partFile gathers single records into batches for a writer.
 type partFile[T any] struct {
-	batch  []T
-	limit  int // it starts small, in case records are huge
-	count  int64
-	guard  task.CallGuard
-	writer *records.Writer[T]
-	codec  *codec.Codec[T] // nil if the user could change a record while it waits in the batch
+	batcher *batch.Batcher[T]
+	count   int64
+	guard   task.CallGuard
+	writer  *records.Writer[T]
 }
 
 func createPart[T any](t *Task, output records.Output[T], folder string) (*partFile[T], error) {
@@ -121,10 +113,9 @@ func createPart[T any](t *Task, output records.Output[T], folder string) (*partF
 	if err != nil {
 		return nil, err
 	}
-	file := &partFile[T]{limit: 1, guard: t.attempt.Guard("emit"), writer: writer}
-	if c, err := codec.For[T](); err == nil && !c.Shares() {
-		file.codec = c
-	}
+	file := &partFile[T]{guard: t.attempt.Guard("emit"), writer: writer}
+	// An error fails the attempt, and the writer's Close repeats it.
+	file.batcher = batch.New(batch.MaxLen, func(some []T) bool { return writer.Write(some) == nil })
 	t.files = append(t.files, openFile{folder, file})
 	return file, nil
 }
@@ -134,24 +125,13 @@ func (f *partFile[T]) add(record T) {
 		return
 	}
 	f.count++
-	f.batch = append(f.batch, record)
-	if len(f.batch) >= f.limit {
-		f.flush()
-	}
+	f.batcher.Add(record)
 	f.guard.Leave()
 }
 
-func (f *partFile[T]) flush() {
-	_ = f.writer.Write(f.batch) // an error fails the attempt, and Close repeats it
-	if f.codec != nil {
-		f.limit = min(2*f.limit, batchRecords, batchBytes*len(f.batch)/int(f.codec.Size(f.batch)+1)+1)
-	}
-	f.batch = f.batch[:0]
-}
-
 func (f *partFile[T]) close() error {
-	if f.guard.Close() && len(f.batch) > 0 {
-		f.flush()
+	if f.guard.Close() {
+		f.batcher.Flush()
 	}
 	return f.writer.Close()
 }

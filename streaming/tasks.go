@@ -126,7 +126,7 @@ func (a *attempt) shuffleSpec() shuffle.Spec[string, string] {
 		spec.Partition = func(key string, _ []byte) int { return a.Partition.part(a.plainKey(key), a.t.Reducers) }
 	}
 	if a.Aggregate || a.Combiner.Words != nil {
-		spec.CombineRun, spec.Memory = a.combine, a.t.Memory/2 // the rest is for what it prints
+		spec.CombineRun = a.combine
 	}
 	return spec
 }

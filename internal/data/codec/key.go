@@ -91,7 +91,8 @@ func planKey(n *node, path string, last bool, within []*node) (k *keyNode, err e
 			return
 		}
 		var planned *keyNode
-		if planned, err = planKey(part, path+name, last, append(within, n)); err == nil {
+		planned, err = planKey(part, path+name, last, append(within, n))
+		if err == nil {
 			planned.offset = offset
 			k.parts = append(k.parts, planned)
 		}

@@ -114,7 +114,8 @@ func (p *planner) node(typ reflect.Type, path string) (n *node, err error) {
 }
 
 func (p *planner) array(n *node, path string) (err error) {
-	if n.elem, err = p.node(n.typ.Elem(), path+"[]"); err != nil {
+	n.elem, err = p.node(n.typ.Elem(), path+"[]")
+	if err != nil {
 		return err
 	}
 	n.count = n.typ.Len()

@@ -52,9 +52,9 @@ func BenchmarkCombineIntegers(b *testing.B) {
 // benchmarkCombine sets a whole map task beside Go's map, which only counts.
 func benchmarkCombine[K comparable](b *testing.B, keys []K) {
 	b.Run("writer", func(b *testing.B) {
-		t := newRig(b, 1).mapper(0)
+		t := newRig(b, 1).with(256 << 20).mapper(0)
 		for b.Loop() {
-			w := must(NewWriter(t, Spec[K, int]{Partitions: 2, Combine: add, Sorted: true, Memory: 256 << 20}))
+			w := must(NewWriter(t, Spec[K, int]{Partitions: 2, Combine: add, Sorted: true}))
 			for _, key := range keys {
 				w.Add(key, 1)
 			}
@@ -103,8 +103,8 @@ func randomLines(random *rand.Rand, count int) []string {
 func BenchmarkSortLines(b *testing.B) {
 	const maps, each = 4, 500_000
 	lines := randomLines(rand.New(rand.NewPCG(1, 2)), maps*each)
-	spec := Spec[string, struct{}]{Partitions: 2, Sorted: true, Memory: 256 << 20, Partition: ByRange[string]([][]byte{{'O'}})}
-	r := newRig(b, 1)
+	spec := Spec[string, struct{}]{Partitions: 2, Sorted: true, Partition: ByRange[string]([][]byte{{'O'}})}
+	r := newRig(b, 1).with(256 << 20)
 	mapAll := func() {
 		r.outputs = nil
 		for m := range maps {
@@ -172,7 +172,7 @@ func BenchmarkBeyondMemory(b *testing.B) {
 // sortBeyondMemory shuffles numbered records from a far tracker, and checks them.
 func sortBeyondMemory(tb testing.TB, memory int64, records int, key func(i int) string) {
 	const maps = 4
-	r, spec := newRig(tb, 2), Spec[string, int]{Partitions: 1, Sorted: true, Memory: memory}
+	r, spec := newRig(tb, 2).with(memory), Spec[string, int]{Partitions: 1, Sorted: true}
 	for m := range maps {
 		w := must(NewWriter(r.mapper(1), spec))
 		for i := m * records / maps; i < (m+1)*records/maps; i++ {

@@ -1,9 +1,6 @@
 package shuffle
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "encoding/binary"
 
 // maxBuffer keeps every place within 32 bits, even if chunks are half empty.
 const maxBuffer = 1 << 30
@@ -14,7 +11,7 @@ type buffer struct {
 	counts []int // records by partition
 	size   int64 // of the records, and of the refs that sorting them takes
 
-	refs, spare []ref // made by arrange
+	spare []ref // room to sort in
 }
 
 // A ref stands for a buffered record while it is sorted.
@@ -33,7 +30,8 @@ func (b *buffer) add(partition int, key, value []byte) {
 		if last >= 0 {
 			b.size += int64(cap(b.chunks[last]) - len(b.chunks[last]))
 		}
-		if last++; need > chunkSize {
+		last++
+		if need > chunkSize {
 			b.chunks = append(b.chunks, make([]byte, 0, need))
 		} else {
 			b.chunks = append(b.chunks, newChunk())
@@ -54,8 +52,7 @@ func (b *buffer) arrange() [][]ref {
 	for _, n := range b.counts {
 		count += n
 	}
-	b.refs = slices.Grow(b.refs[:0], count)
-	partitions, free := make([][]ref, len(b.counts)), b.refs[:count]
+	partitions, free := make([][]ref, len(b.counts)), make([]ref, count)
 	for p, n := range b.counts {
 		partitions[p], free = free[:0:n], free[n:]
 	}
@@ -71,18 +68,13 @@ func (b *buffer) arrange() [][]ref {
 	return partitions
 }
 
-func (b *buffer) reset() {
+// release empties the buffer, which may be filled again.
+func (b *buffer) release() {
 	for _, chunk := range b.chunks {
 		freeChunk(chunk)
 	}
 	clear(b.counts)
-	b.chunks, b.size = nil, 0
-}
-
-// release is reset for a buffer that won't be filled again.
-func (b *buffer) release() {
-	b.reset()
-	b.refs, b.spare = nil, nil
+	*b = buffer{counts: b.counts}
 }
 
 // A buffered is a source of the records that refs stand for.

@@ -27,7 +27,8 @@ func ReceiveRegion(from io.Reader, mapOutput string, partition int) error {
 		return err
 	}
 	e, err := parseExtent(entry, partition)
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(mapOutput), 0o700)); err != nil {
+	err = cmp.Or(err, os.MkdirAll(filepath.Dir(mapOutput), 0o700))
+	if err != nil {
 		return err
 	}
 	file, err := os.Create(mapOutput)
@@ -36,7 +37,8 @@ func ReceiveRegion(from io.Reader, mapOutput string, partition int) error {
 	}
 	e.offset = int64(partition+1) * entrySize
 	e.put(entry, partition)
-	if _, err = file.WriteAt(entry, e.offset-entrySize); err == nil {
+	_, err = file.WriteAt(entry, e.offset-entrySize)
+	if err == nil {
 		_, err = io.CopyN(io.NewOffsetWriter(file, e.offset), from, e.length)
 	}
 	return cmp.Or(err, file.Close())

@@ -9,23 +9,26 @@ import (
 )
 
 // A collector holds the encoded records of a writer or a Sorter in a buffer, which
-// it spills to disk whenever that is full.
+// it spills to disk whenever that is refused more memory. Unless there is a combineRun,
+// when it spills makes no difference to the records that come out.
 type collector struct {
 	*worker
 	partitions int
 	sorted     bool
 	buffer     buffer
-	budget     int64 // the buffer's
+	memory     *task.Reservation // It is for the buffer, and then for merging the spills.
+	added      int64             // bytes of keys and values
 	spills     []string
 
-	// joinRepeats, if set, joins the equal keys of sorted records.
+	// joinRepeats, if set, joins the equal keys of sorted records. It is used only on the
+	// final output, so that the spills' timing can't change how a sum is bracketed.
 	joinRepeats func(sorted source) source
 	// combineRun, if set, writes something in place of each sorted run.
 	combineRun func(run source, out *fileWriter)
 }
 
-func newCollector(w *worker, partitions int, sorted bool) *collector {
-	return &collector{worker: w, partitions: partitions, sorted: sorted, budget: min(w.memory, maxBuffer), buffer: buffer{counts: make([]int, partitions)}}
+func newCollector(w *worker, partitions int, sorted bool, use task.Use) *collector {
+	return &collector{worker: w, partitions: partitions, sorted: sorted, memory: w.t.Reserve(use), buffer: buffer{counts: make([]int, partitions)}}
 }
 
 func (c *collector) add(partition int, key, value []byte) {
@@ -33,7 +36,8 @@ func (c *collector) add(partition int, key, value []byte) {
 		return
 	}
 	c.buffer.add(partition, key, value)
-	if c.buffer.size >= c.budget {
+	c.added += int64(len(key) + len(value))
+	if c.buffer.size >= maxBuffer || !c.memory.Grow(c.buffer.size) {
 		c.spill()
 	}
 }
@@ -56,7 +60,8 @@ func (c *collector) spill() {
 		c.spills = append(c.spills, file.Name())
 		c.writeBuffer(file)
 	}
-	c.buffer.reset()
+	c.buffer.release()
+	c.memory.Release()
 }
 
 // writeBuffer writes the buffer as a whole file, and closes that.
@@ -92,6 +97,9 @@ func (c *collector) ordered(refs []ref) source {
 		return records
 	}
 	c.buffer.sort(refs)
+	if len(c.spills) > 0 {
+		return records
+	}
 	return c.joined(records)
 }
 
@@ -104,11 +112,8 @@ func (c *collector) joined(sorted source) source {
 
 // endAdding leaves all the records either in the buffer, or in spills.
 func (c *collector) endAdding() {
-	if len(c.spills) > 0 {
-		if c.buffer.size > 0 {
-			c.spill()
-		}
-		c.buffer.release()
+	if len(c.spills) > 0 && c.buffer.size > 0 {
+		c.spill()
 	}
 }
 
@@ -122,10 +127,11 @@ func (c *collector) spilled(partition int) source {
 	if !c.sorted {
 		return c.concatenate(regions)
 	}
-	return c.joined(c.merge(regions, c.memory, c.joined))
+	return c.joined(c.merge(regions, c.memory))
 }
 
 func (c *collector) release() {
 	c.buffer.release()
+	c.memory.Release()
 	c.removeAllScratch()
 }

@@ -1,161 +1,190 @@
 package shuffle
 
 import (
-	"bytes"
-	"errors"
+	"iter"
 	"slices"
 	"unsafe"
 
+	"example.com/tandem/internal/data/batch"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
 )
 
-// A combiner joins the values of equal keys in a table, before they are encoded.
-type combiner[K, V any] struct {
+// A combiner adds up each key's values in a hash table. When the table is full depends
+// on nothing but the records and the attempt's memory, so a rerun has the same totals.
+type combiner[K, V, C any] struct {
 	typed[K, V]
-	table   *table[V]
-	budget  int64
-	found   []uint32
+	totalCodec *codec.Codec[C]
+	start      func(V) C
+	add        func(C, V) C
+
+	table   *table[C]
+	memory  *task.Reservation
+	limit   int64
+	found   []uint32 // the entry of each key of the batch
+	fresh   int      // the first entry that has no total yet
 	encoded []byte
 
-	held  int64 // by the table's values, when they were last measured
-	added int64 // by those taken since
+	held  int64 // by the table's totals, when they were last measured
+	added int64 // by the values taken since
 }
 
-// find gives each key an entry, or reports false if the table must be emptied first.
-func (c *combiner[K, V]) find(keys []string) bool {
-	if c.full() || !c.table.reserve(len(keys), c.budget-c.held-c.added) {
+func newCombiner[K, V, C any](types typed[K, V], totalCodec *codec.Codec[C], start func(V) C, add func(C, V) C) *combiner[K, V, C] {
+	memory := types.t.Reserve(task.Combining)
+	return &combiner[K, V, C]{typed: types, totalCodec: totalCodec, start: start, add: add, table: newTable[C](), memory: memory, limit: memory.Limit()}
+}
+
+// find gives each key an entry, or reports false if the table must be drained first.
+func (c *combiner[K, V, C]) find(keys []string) bool {
+	if c.full() || !c.table.reserve(len(keys), c.limit-c.held-c.added) {
 		return false
 	}
-	c.found = slices.Grow(c.found[:0], len(keys))[:len(keys)]
+	c.found, c.fresh = slices.Grow(c.found[:0], len(keys))[:len(keys)], len(c.table.entries)
 	c.table.find(keys, c.found)
+	c.memory.Hold(c.table.size() + c.held + c.added)
 	return true
 }
 
-// join puts values in the entries just found, of which those from fresh on are new.
-func (c *combiner[K, V]) join(values []V, fresh int) {
-	if !c.valueCodec.PointerFree() && !c.own(values) {
+// join adds the values to the entries just found.
+func (c *combiner[K, V, C]) join(pairs []keyValue[K, V]) {
+	if !c.totalCodec.PointerFree() || c.valueCodec.Shares() {
+		c.joinCopies(pairs)
 		return
 	}
-	entries, combine := c.table.entries, c.spec.Combine
+	entries, add, fresh := c.table.entries, c.add, c.fresh
 	for i, index := range c.found {
 		if e := &entries[index]; int(index) == fresh {
-			e.value = values[i]
+			e.value = c.start(pairs[i].value)
 			fresh++
 		} else {
-			e.value = combine(e.value, values[i])
+			e.value = add(e.value, pairs[i].value)
 		}
 	}
 }
 
-// own replaces values with copies. The caller may go on to change a slice, and a
-// string may be part of a much longer one, which the table would keep alive.
-func (c *combiner[K, V]) own(values []V) bool {
-	for i := range values {
-		c.encoded = c.valueCodec.Append(c.encoded[:0], &values[i])
-		decodeValue(&c.typed, nil, c.encoded, &values[i])
+// joinCopies is join for values that a total may keep or change. The caller may go on to
+// change a slice, and a string may be part of a much longer one, which would stay alive.
+func (c *combiner[K, V, C]) joinCopies(pairs []keyValue[K, V]) {
+	for i, index := range c.found {
+		value, total := &pairs[i].value, &c.table.entries[index].value
+		if !c.valueCodec.PointerFree() {
+			c.encoded = c.valueCodec.Append(c.encoded[:0], value)
+			decodeValue(&c.typed, nil, c.encoded, value)
+		}
+		switch {
+		case c.worker.err != nil:
+			return
+		case int(index) == c.fresh:
+			*total = c.start(*value)
+			c.added += heldBy(c.totalCodec, total)
+			c.fresh++
+		case c.totalCodec.PointerFree():
+			*total = c.add(*total, *value)
+		default:
+			// Measuring the total each time would take too long, so it is taken to grow by the value.
+			c.added += 1 + c.valueCodec.Size(unsafe.Slice(value, 1))
+			*total = c.add(*total, *value)
+		}
 	}
-	c.added += c.valueCodec.Size(values)
-	return c.worker.err == nil
 }
 
-// full measures the values only when enough have been added to pay for it.
-func (c *combiner[K, V]) full() bool {
+// heldBy returns the memory that a value refers to.
+func heldBy[T any](c *codec.Codec[T], value *T) int64 {
+	return c.Size(unsafe.Slice(value, 1)) - int64(unsafe.Sizeof(*value))
+}
+
+// full measures the totals only when enough has been added to pay for it.
+func (c *combiner[K, V, C]) full() bool {
 	size := c.table.size()
 	if len(c.table.entries) == 0 {
 		return false
 	}
-	if c.valueCodec.PointerFree() {
-		return size > c.budget
+	if c.totalCodec.PointerFree() {
+		return size > c.limit
 	}
-	if c.added < max((size+c.held)/4, min(c.budget/64, batchBytes)) && size+c.held+c.added < c.budget {
+	if c.added < max((size+c.held)/4, min(c.limit/64, batchBytes)) && size+c.held+c.added < c.limit {
 		return false
 	}
 	c.held, c.added = 0, 0
 	for i := range c.table.entries {
-		value := &c.table.entries[i].value
-		c.held += c.valueCodec.Size(unsafe.Slice(value, 1)) - int64(unsafe.Sizeof(*value))
+		c.held += heldBy(c.totalCodec, &c.table.entries[i].value)
 	}
-	return size+c.held > c.budget/4*3
+	return size+c.held > c.limit/4*3
 }
 
-func (c *combiner[K, V]) reset() {
-	c.table.reset()
-	c.held, c.added = 0, 0
-}
-
-func decodeValue[K, V any](w *typed[K, V], arena *codec.Arena, src []byte, value *V) {
-	if rest, err := w.valueCodec.DecodeIn(arena, src, value); err != nil {
-		w.worker.undecodable(err)
-	} else if len(rest) > 0 {
-		w.worker.undecodable(codec.ErrCorrupt)
+// drain yields each encoded key with its total, in the order of adding, and empties the table.
+func (c *combiner[K, V, C]) drain() iter.Seq2[[]byte, *C] {
+	return func(yield func([]byte, *C) bool) {
+		c.table.all()(yield)
+		c.table.reset()
+		c.held, c.added = 0, 0
 	}
 }
 
-func decodeKey[K, V any](w *typed[K, V], arena *codec.Arena, src []byte, key *K) {
-	if err := w.keyCodec.DecodeIn(arena, src, key); err != nil {
-		w.worker.undecodable(err)
-	}
+func (c *combiner[K, V, C]) release() {
+	c.table = nil
+	c.memory.Release()
 }
 
-// undecodable is for bytes that have passed their checksum, so no rerun would help.
-func (w *worker) undecodable(err error) { w.fail(task.Permanent(err)) }
-
-// A combining is a source that joins the adjacent equal keys of another.
-type combining[K, V any] struct {
-	typed[K, V]
-	from      source
-	ahead     *record
-	record    record
-	sum, term V
+// A Combiner adds up each key's values ahead of a shuffle, where Spec.Combine won't do
+// because the totals are of another type. It emits its totals whenever its table is
+// full, so a key may be emitted several times.
+type Combiner[K, V, C any] struct {
+	batcher  *batch.Batcher[keyValue[K, V]]
+	keys     keyEncoder[K, V]
+	combiner *combiner[K, V, C]
+	emit     func(K, C)
 }
 
-func newCombining[K, V any](w typed[K, V], from source) source {
-	return &combining[K, V]{typed: w, from: from, ahead: from.next()}
+// NewCombiner takes start, which makes a total of one value, and add, which adds a later
+// value to a total. Each owns its arguments, as does emit.
+func NewCombiner[K, V, C any](t *task.Context, start func(V) C, add func(C, V) C, emit func(K, C)) (*Combiner[K, V, C], error) {
+	types, err := newTyped(t, Spec[K, V]{})
+	if err != nil {
+		return nil, err
+	}
+	totalCodec, err := codec.For[C]()
+	if err != nil {
+		return nil, t.Fail(task.Permanent(err))
+	}
+	c := &Combiner[K, V, C]{keys: keyEncoder[K, V]{codec: types.keyCodec}, combiner: newCombiner(types, totalCodec, start, add), emit: emit}
+	maxLen := min(batchRecords, batch.Len[C]())
+	if !totalCodec.PointerFree() {
+		maxLen = 1 // A small value may start a huge total.
+	}
+	c.batcher = batch.New(maxLen, c.take)
+	return c, nil
 }
 
-func (c *combining[K, V]) next() *record {
-	if c.ahead == nil || c.worker.err != nil {
-		return nil
+// Add takes a record, and keeps nothing that the caller could change.
+func (c *Combiner[K, V, C]) Add(key K, value V) { c.batcher.Add(keyValue[K, V]{value, key}) }
+
+func (c *Combiner[K, V, C]) take(pairs []keyValue[K, V]) bool {
+	for keys := c.keys.encode(pairs); !c.combiner.find(keys); {
+		c.emitAll()
 	}
-	r := &c.record
-	r.key, r.value = append(r.key[:0], c.ahead.key...), append(r.value[:0], c.ahead.value...)
-	joined := false
-	for c.ahead = c.from.next(); c.ahead != nil && bytes.Equal(c.ahead.key, r.key); c.ahead = c.from.next() {
-		if !joined {
-			decodeValue(&c.typed, nil, r.value, &c.sum)
-		}
-		if decodeValue(&c.typed, nil, c.ahead.value, &c.term); c.worker.err != nil {
-			return nil
-		}
-		c.sum, joined = c.spec.Combine(c.sum, c.term), true
-	}
-	if joined {
-		r.value = c.valueCodec.Append(r.value[:0], &c.sum)
-		c.worker.checkSize(r.key, r.value)
-	}
-	return r
+	c.combiner.join(pairs)
+	return c.combiner.worker.err == nil
 }
 
-// combineRun writes what Spec.CombineRun makes of a sorted run.
-func combineRun[K, V any](w *typed[K, V], from source, out *fileWriter) {
-	run := newReader(*w, newRawReader(w.worker, from))
-	run.spec.SameGroup, run.raw.records = nil, w.t.Meter.Counter(CombineInputRecords)
+func (c *Combiner[K, V, C]) emitAll() {
+	var arena codec.Arena
 	var key K
-	var value V
-	var r record
-	var previous []byte
-	emitted := w.t.Meter.Counter(CombineOutputRecords)
-	w.worker.fail(w.spec.CombineRun(run, func(k K, v V) {
-		key, value = k, v
-		previous, r.key = r.key, w.keyCodec.Append(previous[:0], &key)
-		r.value = w.valueCodec.Append(r.value[:0], &value)
-		if bytes.Compare(previous, r.key) > 0 {
-			w.worker.fail(task.Permanent(errors.New("the combiner emitted keys out of order: it must keep the keys that it is given")))
+	for encoded, total := range c.combiner.drain() {
+		decodeKey(&c.combiner.typed, &arena, encoded, &key)
+		if c.combiner.worker.err != nil {
+			return
 		}
-		if w.worker.checkSize(r.key, r.value) {
-			out.add(r.key, r.value)
-			*emitted++
-		}
-	}))
+		c.emit(key, *total)
+	}
 }
+
+// Flush emits the totals that are left.
+func (c *Combiner[K, V, C]) Flush() {
+	if c.batcher.Flush() {
+		c.emitAll()
+	}
+}
+
+// Close frees the Combiner's memory, and drops what hasn't been emitted.
+func (c *Combiner[K, V, C]) Close() { c.combiner.release() }

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/data/batch"
+	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
 )
 
@@ -16,32 +18,39 @@ const (
 	batchRecords = 256
 )
 
+type keyValue[K, V any] struct {
+	value V // It is first because Go pads a last field of no size.
+	key   K
+}
+
 // An encoder is the part of a Writer or Sorter that takes typed records. They pass from
 // a batch, through the combiner if there is one, to the collector.
 type encoder[K, V any] struct {
-	keys    []K // as long as the batch may be; it starts small, in case records are huge
-	values  []V
-	waiting int // in the batch
-	guard   task.CallGuard
-
 	typed[K, V]
-	combiner     *combiner[K, V]
-	collector    *collector
-	counter      *keyCounter
-	encodedBytes int64 // of keys and values, if there is no combiner
+	guard     task.CallGuard
+	batcher   *batch.Batcher[keyValue[K, V]]
+	keys      keyEncoder[K, V]
+	counter   *keyCounter
+	combiner  *combiner[K, V, V]
+	collector *collector
 
-	keyBytes, valueBytes []byte
-	encodedKeys          []string
-	decodedKey           K
+	valueBytes []byte
+	decodedKey K
 }
 
 func newEncoder[K, V any](types typed[K, V], to *collector, counter *keyCounter) *encoder[K, V] {
-	e := &encoder[K, V]{typed: types, collector: to, counter: counter, keys: make([]K, 1), values: make([]V, 1), guard: types.t.Guard("emit")}
+	e := &encoder[K, V]{typed: types, guard: types.t.Guard("emit"), keys: keyEncoder[K, V]{codec: types.keyCodec}, counter: counter, collector: to}
+	e.batcher = batch.New(batchRecords, func(pairs []keyValue[K, V]) bool {
+		// A record with a slice, map or pointer comes alone. Its time is left in the
+		// caller's phase, because reading the clock would take longer.
+		e.take(pairs, meter.Spill, !e.keyShares && !e.valueCodec.Shares())
+		return e.worker.err == nil
+	})
 	if e.spec.Combine != nil {
-		to.budget = min(to.memory/2, maxBuffer)
-		e.combiner = &combiner[K, V]{typed: types, table: newTable[V](), budget: to.memory / 2}
+		e.combiner = newCombiner(types, e.valueCodec, func(value V) V { return value }, e.spec.Combine)
 	}
 	if e.spec.CombineRun != nil {
+		to.memory = e.t.Reserve(task.Combining)
 		to.combineRun = func(run source, out *fileWriter) { combineRun(&e.typed, run, out) }
 	}
 	return e
@@ -51,14 +60,10 @@ func newEncoder[K, V any](types typed[K, V], to *collector, counter *keyCounter)
 // each record another call.
 func (e *encoder[K, V]) adder() func(K, V) {
 	return func(key K, value V) {
-		if !e.guard.Enter() {
-			return
+		if e.guard.Enter() {
+			e.batcher.Add(keyValue[K, V]{value, key})
+			e.guard.Leave()
 		}
-		e.keys[e.waiting], e.values[e.waiting] = key, value
-		if e.waiting++; e.waiting == len(e.keys) {
-			e.flush()
-		}
-		e.guard.Leave()
 	}
 }
 
@@ -68,103 +73,98 @@ func (e *encoder[K, V]) end() bool {
 	if !e.guard.Close() {
 		return false
 	}
-	e.flush()
-	if e.combiner != nil && e.worker.alive() {
+	e.batcher.Flush()
+	if e.combiner != nil {
 		e.drain()
+		e.combiner.release()
 	}
-	e.combiner = nil
 	return true
 }
 
-// flush empties the batch. A record with a slice, map or pointer can't wait in
-// one. As it comes alone, its time is left in the caller's phase: reading the
-// clock would take longer.
-func (e *encoder[K, V]) flush() {
-	keys, values := e.keys[:e.waiting], e.values[:e.waiting]
-	e.waiting = 0
-	if len(keys) == 0 || !e.worker.alive() {
+// take passes on a batch. If it is metered, its time counts in phase, but for the user's function.
+func (e *encoder[K, V]) take(pairs []keyValue[K, V], phase meter.Phase, metered bool) {
+	if !e.worker.alive() {
 		return
 	}
 	defer e.worker.recover()
-	if e.keyShares || e.valueCodec.Shares() {
-		e.take(keys, values, false)
+	if metered {
+		defer e.t.Meter.Enter(e.t.Meter.Enter(phase))
+	}
+	keys := e.keys.encode(pairs)
+	e.counter.observe(keys)
+	if e.combiner == nil {
+		for i, key := range keys {
+			e.collect(&pairs[i].key, bytesOf(key), &pairs[i].value)
+		}
 		return
 	}
-	defer e.t.Meter.Enter(e.t.Meter.Enter(meter.Spill))
-	size := e.take(keys, values, true)
-	limit := min(2*len(e.keys), batchRecords, batchBytes*len(keys)/(size+1)+1)
-	e.keys, e.values = slices.Grow(keys[:0], limit)[:limit], slices.Grow(values[:0], limit)[:limit]
-}
-
-// take returns about how many bytes the records have.
-func (e *encoder[K, V]) take(keys []K, values []V, metered bool) (size int) {
-	encoded := e.encodeKeys(keys)
-	e.counter.observe(encoded)
-	if e.combiner == nil {
-		for i, key := range encoded {
-			e.valueBytes = e.valueCodec.Append(e.valueBytes[:0], &values[i])
-			e.collect(&keys[i], bytesOf(key), e.valueBytes)
-			size += len(key) + len(e.valueBytes)
-		}
-		e.encodedBytes += int64(size)
-		return size
-	}
-	fresh := len(e.combiner.table.entries)
-	for !e.combiner.find(encoded) && e.worker.err == nil {
+	for !e.combiner.find(keys) {
 		// A key may now be collected twice. Sorting brings the repeats together.
-		e.collector.sorted, fresh = true, 0
+		e.collector.sorted = true
 		e.collector.joinRepeats = func(sorted source) source { return newCombining(e.typed, sorted) }
 		e.drain()
+		if e.worker.err != nil {
+			return
+		}
 	}
 	if metered {
-		size = len(keys)*len(encoded[0]) + int(e.valueCodec.Size(values))
 		e.t.Meter.Enter(meter.Compute)
 	}
-	if e.worker.err == nil {
-		e.combiner.join(values, fresh)
-	}
-	return size
-}
-
-// encodeKeys returns strings that are valid until it is called again.
-func (e *encoder[K, V]) encodeKeys(keys []K) []string {
-	if e.keyCodec.IsString() {
-		return unsafe.Slice((*string)(unsafe.Pointer(&keys[0])), len(keys))
-	}
-	data, encoded := e.keyBytes[:0], e.encodedKeys[:0]
-	for i := range keys {
-		start := len(data)
-		data = e.keyCodec.Append(data, &keys[i])
-		encoded = append(encoded, stringOf(data[start:]))
-	}
-	e.keyBytes, e.encodedKeys = data, encoded
-	return encoded
+	e.combiner.join(pairs)
 }
 
 // drain moves the combiner's entries to the collector.
 func (e *encoder[K, V]) drain() {
+	if !e.worker.alive() {
+		return
+	}
 	defer e.worker.recover()
 	defer e.t.Meter.Enter(e.t.Meter.Enter(meter.Spill))
-	for key, value := range e.combiner.table.all() {
+	for key, value := range e.combiner.drain() {
 		if e.spec.Partition != nil {
 			decodeKey(&e.typed, nil, key, &e.decodedKey)
 		}
-		e.valueBytes = e.valueCodec.Append(e.valueBytes[:0], value)
-		e.collect(&e.decodedKey, key, e.valueBytes)
+		e.collect(&e.decodedKey, key, value)
 	}
-	e.combiner.reset()
 }
 
-func (e *encoder[K, V]) collect(key *K, encoded, value []byte) {
+func (e *encoder[K, V]) collect(key *K, encodedKey []byte, value *V) {
 	partition := 0
 	if e.spec.Partition != nil {
-		partition = e.spec.Partition(*key, encoded)
+		partition = e.spec.Partition(*key, encodedKey)
 		if partition < 0 || partition >= e.spec.Partitions {
 			e.worker.fail(task.Permanent(fmt.Errorf("the partitioner put the key %s in partition %d, but partitions are 0 to %d",
 				showKey(*key), partition, e.spec.Partitions-1)))
 		}
 	} else if e.spec.Partitions > 1 {
-		partition = ByHash(encoded, e.spec.Partitions)
+		partition = ByHash(encodedKey, e.spec.Partitions)
 	}
-	e.collector.add(partition, encoded, value)
+	e.valueBytes = e.valueCodec.Append(e.valueBytes[:0], value)
+	e.collector.add(partition, encodedKey, e.valueBytes)
+}
+
+// A keyEncoder encodes the keys of a batch.
+type keyEncoder[K, V any] struct {
+	codec   *codec.Key[K]
+	data    []byte
+	encoded []string
+}
+
+// encode returns strings that are valid until it is called again.
+func (e *keyEncoder[K, V]) encode(pairs []keyValue[K, V]) []string {
+	e.encoded = slices.Grow(e.encoded[:0], len(pairs))
+	data, encoded := e.data[:0], e.encoded[:len(pairs)]
+	if e.codec.IsString() {
+		for i := range pairs {
+			encoded[i] = *(*string)(unsafe.Pointer(&pairs[i].key))
+		}
+		return encoded
+	}
+	for i := range pairs {
+		start := len(data)
+		data = e.codec.Append(data, &pairs[i].key)
+		encoded[i] = stringOf(data[start:])
+	}
+	e.data = data
+	return encoded
 }

@@ -27,10 +27,10 @@ const (
 )
 
 // gather returns each output's region, having fetched those of other trackers.
-func (w *worker) gather(outputs []wire.Output, partition int, memory int64, stall time.Duration) []region {
+func (w *worker) gather(outputs []wire.Output, partition int, memory *task.Reservation, stall time.Duration) []region {
 	regions := make([]region, len(outputs))
 	var room atomic.Int64
-	room.Store(memory)
+	room.Store(memory.Limit())
 	fetchers := map[string]*fetcher{}
 	for i := 0; i < len(outputs) && w.alive(); i++ {
 		output := &outputs[i]
@@ -61,10 +61,11 @@ func (w *worker) gather(outputs []wire.Output, partition int, memory int64, stal
 			w.t.Meter.Add(meter.LocalBytesWritten, f.fileSize)
 		}
 	}
-	var size int64
+	var size, inMemory int64
 	for _, r := range regions {
-		size += r.length
+		size, inMemory = size+r.length, inMemory+int64(len(r.data))
 	}
+	memory.Hold(inMemory)
 	w.t.Meter.Add(meter.ShuffleBytes, size)
 	w.t.Meter.Add(ShuffledMaps, int64(len(regions)))
 	return regions
@@ -98,7 +99,8 @@ func (f *fetcher) run(ctx context.Context) error {
 		if err == nil {
 			continue
 		}
-		if failures++; failures == fetchTries {
+		failures++
+		if failures == fetchTries {
 			return f.wanted[0].unreadable(err)
 		}
 		select {
@@ -153,7 +155,8 @@ func (f *fetcher) receive(answer io.Reader, r *region) (err error) {
 		why, _ := io.ReadAll(io.LimitReader(answer, 4<<10)) // part of it is better than none
 		return errors.New(string(why))
 	}
-	if r.extent, err = parseExtent(entry[:], r.partition); err != nil {
+	r.extent, err = parseExtent(entry[:], r.partition)
+	if err != nil {
 		return err
 	}
 	if r.length > f.room.Load() {
@@ -164,7 +167,8 @@ func (f *fetcher) receive(answer io.Reader, r *region) (err error) {
 		return f.receiveToDisk(answer, r)
 	}
 	r.path, r.data = "", make([]byte, r.length)
-	if _, err = io.ReadFull(answer, r.data); err != nil {
+	_, err = io.ReadFull(answer, r.data)
+	if err != nil {
 		r.data = nil
 		f.room.Add(r.length)
 	}
@@ -173,7 +177,8 @@ func (f *fetcher) receive(answer io.Reader, r *region) (err error) {
 
 func (f *fetcher) receiveToDisk(answer io.Reader, r *region) (err error) {
 	if f.file == nil {
-		if f.file, err = createScratch(f.t); err != nil {
+		f.file, err = createScratch(f.t)
+		if err != nil {
 			return diskError{err}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/task"
 )
 
 func TestF17DamagedOutputIsLost(t *testing.T) {
@@ -34,7 +35,7 @@ func TestF17DamagedOutputIsLost(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			for tracker := range 2 {
-				r, spec := newRig(t, 2), Spec[int, int]{Partitions: 1, Sorted: tracker == 0, Memory: 8 << 10}
+				r, spec := newRig(t, 2).with(8<<10), Spec[int, int]{Partitions: 1, Sorted: tracker == 0}
 				for range 3 {
 					write(r.mapper(tracker), spec, numbered(100, 100))
 				}
@@ -59,7 +60,7 @@ func TestF17DamagedOutputIsLost(t *testing.T) {
 
 func TestEveryByteIsChecked(t *testing.T) {
 	for _, compress := range []bool{false, true} {
-		r, spec := newRig(t, 1), Spec[int, int]{Partitions: 1, Compress: compress, Memory: 8 << 10}
+		r, spec := newRig(t, 1).with(8<<10), Spec[int, int]{Partitions: 1, Compress: compress}
 		write(r.mapper(0), spec, numbered(16, 2))
 		path := r.hosts[0].Outputs.MapOutput(r.outputs[0].Attempt)
 		sound := must(os.ReadFile(path))
@@ -104,13 +105,13 @@ func TestFetchResumesWhereAnAnswerBrokeOff(t *testing.T) {
 		tracker.ServeHTTP(whole, req)
 		_, _ = io.CopyN(w, whole.Body, 2500) // a region and part of the next
 	}
-	for _, spec.Memory = range []int64{1 << 10, 1 << 20} {
+	for _, r.memory = range []int64{1 << 10, 1 << 20} {
 		reducer := r.reducer()
 		if got := must(drain(Open(reducer, mapStage, 0, spec))); !slices.Equal(got, want) {
-			t.Errorf("with %d bytes the records differ", spec.Memory)
+			t.Errorf("with %d bytes the records differ", r.memory)
 		}
-		if onDisk := reducer.Meter.Stop().Counters[meter.LocalBytesWritten] > 0; onDisk != (spec.Memory == 1<<10) {
-			t.Errorf("with %d bytes, fetched to disk: %t", spec.Memory, onDisk)
+		if onDisk := reducer.Meter.Stop().Counters[meter.LocalBytesWritten] > 0; onDisk != (r.memory == 1<<10) {
+			t.Errorf("with %d bytes, fetched to disk: %t", r.memory, onDisk)
 		}
 	}
 }
@@ -139,7 +140,7 @@ func TestStalledTrackerIsLost(t *testing.T) {
 		<-req.Context().Done()
 	}
 	reducer := r.reducer()
-	must(newTyped(reducer, spec)).worker.gather(r.outputs, 0, 1<<20, 20*time.Millisecond)
+	must(newTyped(reducer, spec)).worker.gather(r.outputs, 0, reducer.Reserve(task.Buffering), 20*time.Millisecond)
 	if failure := outcome(reducer); failure.Kind != wire.InputLost || !strings.Contains(failure.Message, "nothing came") {
 		t.Errorf("got %+v", failure)
 	}
@@ -162,7 +163,7 @@ func TestHandlerTakesNoPaths(t *testing.T) {
 
 // FuzzFile reads any bytes as map output: only a file that a Writer made may yield records.
 func FuzzFile(f *testing.F) {
-	r, spec := newRig(f, 1), Spec[int, int]{Partitions: 1, Memory: 8 << 10}
+	r, spec := newRig(f, 1).with(8<<10), Spec[int, int]{Partitions: 1}
 	want := numbered(20, 3)
 	for _, spec.Compress = range []bool{false, true} {
 		r.outputs = nil

@@ -90,7 +90,7 @@ func (f *fileWriter) contentSum() uint64 {
 
 func (w *worker) newFileWriter(file *os.File, partitions int) *fileWriter {
 	f := &fileWriter{worker: w, file: file, index: make([]byte, partitions*entrySize), records: make([]int64, partitions), bytes: make([]int64, partitions)}
-	f.blockSize = int(min(usualBlock, w.memory/64)) // a small budget must still merge many runs
+	f.blockSize = int(min(usualBlock, w.t.Memory/64)) // a small budget must still merge many runs
 	f.written = int64(len(f.index))
 	f.region.offset = f.written
 	f.pending = newChunk()[:headerSize]
@@ -126,7 +126,8 @@ func (f *fileWriter) endBlock() {
 		_, _ = f.content.Write(raw)
 	}
 	if f.compress {
-		if f.packed = s2.Encode(f.packed[:cap(f.packed)], raw); len(f.packed) < len(raw) {
+		f.packed = s2.Encode(f.packed[:cap(f.packed)], raw)
+		if len(f.packed) < len(raw) {
 			f.pending, unpacked = append(f.pending[:start], f.packed...), len(raw)
 		}
 	}

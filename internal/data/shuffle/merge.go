@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"slices"
+
+	"example.com/tandem/internal/data/task"
 )
 
 // concatenate returns the regions' records as they come.
@@ -11,26 +13,22 @@ func (w *worker) concatenate(regions []region) source { return &cursor{worker: w
 
 // merge returns the records of sorted regions in key order, earlier regions first
 // among equal keys. If a block of each doesn't fit in memory, it first merges
-// neighbours into longer regions on disk, passing their records through filter.
-func (w *worker) merge(regions []region, memory int64, filter func(source) source) source {
+// neighbours into longer regions on disk.
+func (w *worker) merge(regions []region, reservation *task.Reservation) source {
+	memory := reservation.Limit()
 	regions = slices.DeleteFunc(regions, func(r region) bool { return r.length == 0 })
 	for w.err == nil && fitting(regions, memory) < len(regions) {
 		var done []region
-		excess := -memory
-		for _, r := range regions {
-			excess += r.cost()
-		}
+		excess := totalCost(regions) - memory
 		for len(regions) > 1 && excess > 0 && w.err == nil {
 			group := regions[:fitting(regions, memory)]
-			merged := w.mergeToDisk(group, filter)
-			excess += merged.cost()
-			for _, r := range group {
-				excess -= r.cost()
-			}
+			merged := w.mergeToDisk(group)
+			excess += merged.cost() - totalCost(group)
 			done, regions = append(done, merged), regions[len(group):]
 		}
 		regions = append(done, regions...)
 	}
+	reservation.Hold(totalCost(regions))
 	return w.mergeAtOnce(regions)
 }
 
@@ -40,24 +38,32 @@ func (r *region) cost() int64 {
 	return r.widest + cursorSize
 }
 
+func totalCost(regions []region) (cost int64) {
+	for i := range regions {
+		cost += regions[i].cost()
+	}
+	return cost
+}
+
 // fitting returns how many of the first regions can be merged at once: two at least.
 func fitting(regions []region, memory int64) int {
 	for i := range regions {
-		if memory -= regions[i].cost(); memory < 0 && i >= 2 {
+		memory -= regions[i].cost()
+		if memory < 0 && i >= 2 {
 			return i
 		}
 	}
 	return len(regions)
 }
 
-func (w *worker) mergeToDisk(regions []region, filter func(source) source) region {
+func (w *worker) mergeToDisk(regions []region) region {
 	file := w.createScratch()
 	if file == nil {
 		return region{}
 	}
 	defer file.Close()
 	out := w.newFileWriter(file, 1)
-	out.addAll(filter(w.mergeAtOnce(regions)))
+	out.addAll(w.mergeAtOnce(regions))
 	out.endRegion()
 	out.close()
 	for _, r := range regions {
@@ -69,8 +75,6 @@ func (w *worker) mergeToDisk(regions []region, filter func(source) source) regio
 	merged.wholeFile = true
 	return merged
 }
-
-func unfiltered(s source) source { return s }
 
 // A merger is a tournament tree of losers: replacing the winner takes one
 // comparison for each level.

@@ -3,32 +3,26 @@ package shuffle
 import (
 	"os"
 	"testing"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-func TestAKeyPacksAlikeWhereverItLies(t *testing.T) {
-	page := os.Getpagesize()
-	memory := must(unix.Mmap(-1, 0, 2*page, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE))
+func TestAKeyPacksAlikeWhereverItLiesAndUnpacks(t *testing.T) {
+	size := os.Getpagesize()
+	memory := must(unix.Mmap(-1, 0, 3*size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE))
 	t.Cleanup(func() { must(0, unix.Munmap(memory)) })
-	must(0, unix.Mprotect(memory[page:], unix.PROT_NONE)) // so that reading too far is a crash
-	for i := range page {
-		memory[i] = byte(0xff - i%64)
-	}
+	page := memory[size : 2*size] // Reading beyond either of its ends is a crash.
+	must(0, unix.Mprotect(page, unix.PROT_READ|unix.PROT_WRITE))
 	s := seeds{1, 2}
-	packed, hashes := make([]packedKey, 1), make([]uint64, 1)
-	seen := map[packedKey]string{}
-	for start := page - 40; start < page; start++ {
-		for end := start; end <= page; end++ {
-			key := unsafe.String(&memory[start], end-start)
-			if s.pack([]string{key}, packed, hashes); packed[0] != s.packCarefully(key) {
-				t.Fatalf("%q at %d packs as %x, and otherwise as %x", key, start, packed[0], s.packCarefully(key))
-			}
-			if other, taken := seen[packed[0]]; taken && other != key {
-				t.Fatalf("%q and %q pack alike", key, other)
-			}
-			seen[packed[0]] = key
+	for length := range packedSize {
+		key := "\xff\x00abcdefghijkl\xfe"[:length]
+		atStart, atEnd := page[:length], page[size-length:]
+		copy(atStart, key)
+		copy(atEnd, key)
+		packed := make([]packedKey, 3)
+		s.pack([]string{key, stringOf(atStart), stringOf(atEnd)}, packed, make([]uint64, 3))
+		if got := packed[0].unpack(new([packedSize]byte)); string(got) != key || packed[1] != packed[0] || packed[2] != packed[0] {
+			t.Errorf("%q packs as %x, and unpacks as %q", key, packed, got)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package shuffle
 import (
 	"bytes"
 	"math/bits"
-	"slices"
 
 	"example.com/tandem/internal/data/codec"
 )
@@ -12,17 +11,6 @@ import (
 func ByHash(encoded []byte, partitions int) int {
 	partition, _ := bits.Mul64(codec.Hash(encoded), uint64(partitions))
 	return int(partition)
-}
-
-// Cuts sorts a sample of encoded keys, and returns up to partitions-1 distinct
-// ones that divide it evenly.
-func Cuts(sample [][]byte, partitions int) [][]byte {
-	slices.SortFunc(sample, bytes.Compare)
-	var cuts [][]byte
-	for p := 1; p < partitions && len(sample) > 0; p++ {
-		cuts = append(cuts, sample[p*len(sample)/partitions])
-	}
-	return slices.CompactFunc(cuts, bytes.Equal)
 }
 
 // ByRange returns a Spec.Partition under which each partition's keys sort before

@@ -36,19 +36,24 @@ func OpenRaw(t *task.Context, stage wire.StageID, partition int, spec RawSpec) (
 	if !ok {
 		return nil, t.Fail(task.Missing(stage))
 	}
-	return newWorker(t, 0, spec.Compress).open(outputs, partition, spec.Sorted)
+	return newWorker(t, spec.Compress).open(outputs, partition, spec.Sorted)
 }
 
 func (w *worker) open(outputs []wire.Output, partition int, sorted bool) (*RawReader, error) {
 	m := w.t.Meter
 	defer m.Enter(m.Enter(meter.Shuffle))
-	// Half the memory is for what is fetched, and half for merging it.
-	regions := w.gather(outputs, partition, w.memory/2, stallLimit)
+	fetched, merging := w.t.Reserve(task.Buffering), w.t.Reserve(task.Buffering)
+	regions := w.gather(outputs, partition, fetched, stallLimit)
 	r := newRawReader(w, w.concatenate(regions))
-	r.records, r.release = m.Counter(ReduceInputRecords), w.removeAllScratch
+	r.records = m.Counter(ReduceInputRecords)
+	r.release = func() {
+		fetched.Release()
+		merging.Release()
+		w.removeAllScratch()
+	}
 	if sorted {
 		m.Add(MergedMapOutputs, int64(len(regions)))
-		r.from, r.groups = w.merge(regions, w.memory/2, unfiltered), m.Counter(ReduceInputGroups)
+		r.from, r.groups = w.merge(regions, merging), m.Counter(ReduceInputGroups)
 	}
 	if w.err != nil {
 		return nil, r.Close()

@@ -28,7 +28,7 @@ type RawWriter struct {
 
 // NewRawWriter starts the attempt's map output.
 func NewRawWriter(t *task.Context, spec RawSpec) (*RawWriter, error) {
-	return newRawWriter(newWorker(t, 0, spec.Compress), spec.Partitions, spec.Sorted)
+	return newRawWriter(newWorker(t, spec.Compress), spec.Partitions, spec.Sorted)
 }
 
 func newRawWriter(w *worker, partitions int, sorted bool) (*RawWriter, error) {
@@ -36,7 +36,7 @@ func newRawWriter(w *worker, partitions int, sorted bool) (*RawWriter, error) {
 		w.fail(task.Permanent(fmt.Errorf("a shuffle has from 1 to %d partitions, not %d", MaxPartitions, partitions)))
 		return nil, w.err
 	}
-	return &RawWriter{collector: newCollector(w, partitions, sorted)}, nil
+	return &RawWriter{collector: newCollector(w, partitions, sorted, task.Borrowing)}, nil
 }
 
 // Add copies a record into a partition, which ByHash or ByRange may choose. After a
@@ -59,7 +59,7 @@ func (w *RawWriter) AddBlock(partition int, block []byte) { w.Add(partition, nil
 func (w *RawWriter) Close() error {
 	err := w.close()
 	if err == nil {
-		w.collector.t.Meter.Add(MapOutputBytes, total(w.load.Bytes))
+		w.collector.t.Meter.Add(MapOutputBytes, w.collector.added)
 	}
 	return err
 }

@@ -14,8 +14,8 @@ import (
 	"example.com/tandem/internal/testkit/property"
 )
 
-func sorted[K, V any](tb testing.TB, spec Spec[K, V], pairs []pair[K, V]) *Reader[K, V] {
-	s := must(NewSorter(newRig(tb, 1).reducer(), spec))
+func sorted[K, V any](r *rig, spec Spec[K, V], pairs []pair[K, V]) *Reader[K, V] {
+	s := must(NewSorter(r.reducer(), spec))
 	for _, p := range pairs {
 		s.Add(p.Key, p.Value)
 	}
@@ -26,8 +26,8 @@ func TestGroupsMayBeReadInPart(t *testing.T) {
 	attempts := newRig(t, 1)
 	property.Check(t, func(t *rapid.T) {
 		sizes := rapid.SliceOfN(rapid.SampledFrom([]int{1, 2, batchRecords - 1, batchRecords, 600}), 0, 6).Draw(t, "sizes")
-		attempt := attempts.reducer()
-		s := must(NewSorter(attempt, Spec[int, int]{Memory: rapid.SampledFrom([]int64{8 << 10, 1 << 20}).Draw(t, "memory")}))
+		attempt := attempts.with(rapid.SampledFrom([]int64{8 << 10, 1 << 20}).Draw(t, "memory")).reducer()
+		s := must(NewSorter(attempt, Spec[int, int]{}))
 		for key, size := range slices.Backward(sizes) {
 			for i := range size {
 				s.Add(key, i)
@@ -67,7 +67,7 @@ func TestSecondarySort(t *testing.T) {
 		Year     int
 	}
 	spec := Spec[key, string]{SameGroup: func(a, b key) bool { return a.District == b.District }}
-	r := sorted(t, spec, []pair[key, string]{{key{"Vidisha", 2020}, "c"}, {key{"Sehore", 2019}, "a"}, {key{"Vidisha", 2019}, "b"}})
+	r := sorted(newRig(t, 1), spec, []pair[key, string]{{key{"Vidisha", 2020}, "c"}, {key{"Sehore", 2019}, "a"}, {key{"Vidisha", 2019}, "b"}})
 	var got []string
 	for r.NextGroup() {
 		group := r.Key().District
@@ -87,7 +87,7 @@ func TestSortOfManyAwkwardKeys(t *testing.T) {
 	for i := range 60_000 {
 		pairs = append(pairs, pair[string, int]{awkwardKey(random) + awkwardKey(random), i})
 	}
-	if got := must(drain(sorted(t, Spec[string, int]{}, pairs), nil)); !slices.Equal(got, sortedByKey(pairs)) {
+	if got := must(drain(sorted(newRig(t, 1), Spec[string, int]{}, pairs), nil)); !slices.Equal(got, sortedByKey(pairs)) {
 		t.Error("the order differs from a stable sort's")
 	}
 }
@@ -97,8 +97,8 @@ func TestRecordsLargerThanTheBudget(t *testing.T) {
 	for i, size := range []int{10, chunkSize - 20, 3 * chunkSize, 0, usualBlock, chunkSize, 10} {
 		pairs = append(pairs, pair[string, string]{strings.Repeat("k", size/2) + fmt.Sprint(9-i), strings.Repeat("v", size/2)})
 	}
-	for _, spec := range []Spec[string, string]{{Memory: 100 << 10}, {Memory: 100 << 10, Compress: true, Combine: concat}, {}} {
-		if got := must(drain(sorted(t, spec, pairs), nil)); !slices.Equal(got, sortedByKey(pairs)) {
+	for memory, spec := range map[int64]Spec[string, string]{100 << 10: {}, 101 << 10: {Compress: true, Combine: concat}, 64 << 20: {}} {
+		if got := must(drain(sorted(newRig(t, 1).with(memory), spec, pairs), nil)); !slices.Equal(got, sortedByKey(pairs)) {
 			t.Errorf("with %+v the records differ", spec)
 		}
 	}
@@ -138,7 +138,7 @@ func TestValuesThatGrowWhenCombinedAreSpilled(t *testing.T) {
 		"by what they are given": func(a, b []int64) []int64 { return append(a, b...) },
 		"by more":                func(a, _ []int64) []int64 { return append(a, make([]int64, 8)...) },
 	} {
-		w := must(NewWriter(newRig(t, 1).mapper(0), Spec[int, []int64]{Partitions: 1, Combine: combine, Memory: memory}))
+		w := must(NewWriter(newRig(t, 1).with(memory).mapper(0), Spec[int, []int64]{Partitions: 1, Combine: combine}))
 		for i := range 100_000 {
 			w.Add(i%4, []int64{1})
 			held := 0
@@ -176,12 +176,12 @@ func TestF23RecordsFromOneReusedBufferStayDistinct(t *testing.T) {
 func TestRangePartitionsAreInOrder(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		sample := make([][]byte, rapid.IntRange(0, 50).Draw(t, "sample"))
-		for i := range sample {
-			sample[i] = []byte(awkwardKey(random))
+		sampler := NewSampler(30, 0)
+		for range rapid.IntRange(0, 50).Draw(t, "records") {
+			sampler.Add([]byte(awkwardKey(random)))
 		}
 		partitions := rapid.IntRange(1, 9).Draw(t, "partitions")
-		cuts := Cuts(sample, partitions)
+		cuts := Cuts([]Sample{sampler.Sample}, partitions)
 		for range 50 {
 			key, want := awkwardKey(random), 0
 			for _, cut := range cuts {
@@ -194,6 +194,26 @@ func TestRangePartitionsAreInOrder(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCutsDivideTasksOfUnlikeSizesEvenly(t *testing.T) {
+	const records, partitions = 100_000, 4
+	key := func(i int) []byte { return fmt.Appendf(nil, "%06d", i) }
+	small, large := NewSampler(2000, 0), NewSampler(2000, 1)
+	for i := range records {
+		if i < records/20 {
+			small.Add(key(i))
+		} else {
+			large.Add(key(i))
+		}
+	}
+	partition, counts := ByRange[int](Cuts([]Sample{small.Sample, large.Sample}, partitions)), make([]int, partitions)
+	for i := range records {
+		counts[partition(i, key(i))]++
+	}
+	if slices.Min(counts) < 22_000 || slices.Max(counts) > 28_000 {
+		t.Errorf("the partitions have %v records", counts)
+	}
 }
 
 func TestF26PartitionsAreTheSameInEveryProcess(t *testing.T) {

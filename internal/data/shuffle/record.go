@@ -37,10 +37,12 @@ func (r *record) cut(src []byte) int {
 		keySize, valueSize = uint64(src[0]), uint64(src[1])
 	} else {
 		var first, second int
-		if keySize, first = binary.Uvarint(src); first <= 0 || keySize > maxRecord {
+		keySize, first = binary.Uvarint(src)
+		if first <= 0 || keySize > maxRecord {
 			return 0
 		}
-		if valueSize, second = binary.Uvarint(src[first:]); second <= 0 || valueSize > maxRecord {
+		valueSize, second = binary.Uvarint(src[first:])
+		if second <= 0 || valueSize > maxRecord {
 			return 0
 		}
 		at = first + second

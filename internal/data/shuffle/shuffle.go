@@ -1,11 +1,11 @@
-// Package shuffle moves records from map tasks to reduce tasks, for both engines,
-// within a memory budget.
+// Package shuffle moves records from map tasks to reduce tasks, for both engines.
 //
 // Its lower layer works on bytes. A map task adds keyed records or whole blocks to a
 // RawWriter, which leaves one file with a region for each partition. A reduce task
 // calls OpenRaw to read its region of every map's file. Writer and Reader are the same
 // for Go values, which they encode, combine and decode. A Sorter groups or combines
-// records within one task, with no shuffle.
+// records within one task, with no shuffle. Each reserves its memory from the attempt,
+// and spills when it is refused.
 //
 // Order is stable: records with equal keys come out in map order, and within a
 // map in the order of adding. Every failure also goes through task.Context.Fail,
@@ -14,7 +14,6 @@
 package shuffle
 
 import (
-	"cmp"
 	"context"
 	"os"
 
@@ -60,25 +59,20 @@ type Spec[K, V any] struct {
 	SameGroup func(a, b K) bool
 
 	Compress bool
-
-	// Memory is the budget of one Writer, Reader or Sorter. If it is 0 that is all
-	// of the attempt's, so an attempt that has several at once gives each a share.
-	Memory int64
 }
 
 // A worker is what the parts of one Writer, Reader or Sorter have in common.
 // They report a failure to it, and stop when it has one.
 type worker struct {
 	t        *task.Context
-	memory   int64
 	compress bool
 	anyOrder bool // The order of the records that it writes means nothing, and depends on the budget.
 	err      error
 	scratch  map[string]bool // files to remove
 }
 
-func newWorker(t *task.Context, memory int64, compress bool) *worker {
-	return &worker{t: t, memory: cmp.Or(memory, t.Memory), compress: compress, scratch: map[string]bool{}}
+func newWorker(t *task.Context, compress bool) *worker {
+	return &worker{t: t, compress: compress, scratch: map[string]bool{}}
 }
 
 func (w *worker) fail(err error) {
@@ -153,9 +147,10 @@ type typed[K, V any] struct {
 }
 
 func newTyped[K, V any](t *task.Context, spec Spec[K, V]) (typed[K, V], error) {
-	w := typed[K, V]{t: t, spec: spec, worker: newWorker(t, spec.Memory, spec.Compress)}
+	w := typed[K, V]{t: t, spec: spec, worker: newWorker(t, spec.Compress)}
 	var err error
-	if w.keyCodec, err = codec.KeyFor[K](); err == nil {
+	w.keyCodec, err = codec.KeyFor[K]()
+	if err == nil {
 		w.keyShares = w.keyCodec.Shares()
 		w.valueCodec, err = codec.For[V]()
 	}
@@ -164,3 +159,20 @@ func newTyped[K, V any](t *task.Context, spec Spec[K, V]) (typed[K, V], error) {
 	}
 	return w, w.worker.err
 }
+
+func decodeValue[K, V any](w *typed[K, V], arena *codec.Arena, src []byte, value *V) {
+	if rest, err := w.valueCodec.DecodeIn(arena, src, value); err != nil {
+		w.worker.undecodable(err)
+	} else if len(rest) > 0 {
+		w.worker.undecodable(codec.ErrCorrupt)
+	}
+}
+
+func decodeKey[K, V any](w *typed[K, V], arena *codec.Arena, src []byte, key *K) {
+	if err := w.keyCodec.DecodeIn(arena, src, key); err != nil {
+		w.worker.undecodable(err)
+	}
+}
+
+// undecodable is for bytes that have passed their checksum, so no rerun would help.
+func (w *worker) undecodable(err error) { w.fail(task.Permanent(err)) }

@@ -39,6 +39,7 @@ type rig struct {
 	hosts   []*task.Host
 	urls    []string
 	outputs []wire.Output
+	memory  int64                                                  // of each attempt, if it is set
 	meddle  func(http.ResponseWriter, *http.Request, http.Handler) // if set, stands before each tracker
 }
 
@@ -63,16 +64,22 @@ func newRig(tb testing.TB, trackers int) *rig {
 	return r
 }
 
+func (r *rig) with(memory int64) *rig {
+	r.memory = memory
+	return r
+}
+
 // mapper returns the next map task's attempt, and lists it as a winner.
 func (r *rig) mapper(tracker int) *task.Context {
 	t := tasktest.Attempt(r, r.hosts[tracker], mapStage, len(r.outputs))
+	t.Memory = cmp.Or(r.memory, t.Memory)
 	r.outputs = append(r.outputs, wire.Output{Attempt: t.Attempt, Tracker: t.Host.Tracker, URL: r.urls[tracker]})
 	return t
 }
 
 func (r *rig) reducer() *task.Context {
 	t := tasktest.Attempt(r, r.hosts[0], reduceStage, 0)
-	t.Inputs[mapStage] = r.outputs
+	t.Inputs[mapStage], t.Memory = r.outputs, cmp.Or(r.memory, t.Memory)
 	return t
 }
 
@@ -172,13 +179,13 @@ func checkShuffle[K cmp.Ordered, V any](t *testing.T, key func(*rand.Rand) K, va
 				partition := ByHash(keyCodec.Append(nil, &p.Key), spec.Partitions)
 				pairs, want[partition], count = append(pairs, p), append(want[partition], p), count+1
 			}
-			spec.Memory = budgets.Draw(t, "map memory")
+			r.memory = budgets.Draw(t, "map memory")
 			mapper := r.mapper(rapid.IntRange(0, 2).Draw(t, "tracker"))
 			write(mapper, spec, pairs)
 			checkNoScratch(t, mapper)
 		}
 		for partition, want := range want {
-			spec.Memory = budgets.Draw(t, "reduce memory")
+			r.memory = budgets.Draw(t, "reduce memory")
 			open, reducer := Open[K, V], r.reducer()
 			if spec.Combine != nil {
 				open, want = OpenCombined[K, V], combined(want, combine)

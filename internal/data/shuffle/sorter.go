@@ -1,7 +1,6 @@
 package shuffle
 
 import (
-	"cmp"
 	"context"
 
 	"example.com/tandem/internal/base/meter"
@@ -18,14 +17,15 @@ type Sorter[K, V any] struct {
 	encoder *encoder[K, V]
 }
 
-// NewSorter uses the spec's Combine, SameGroup, Compress and Memory.
+// NewSorter uses the spec's Combine, SameGroup and Compress.
 func NewSorter[K, V any](t *task.Context, spec Spec[K, V]) (*Sorter[K, V], error) {
 	spec.Partitions, spec.Partition, spec.CombineRun, spec.Sorted = 1, nil, nil, true
 	types, err := newTyped(t, spec)
 	if err != nil {
 		return nil, err
 	}
-	e := newEncoder(types, newCollector(types.worker, 1, true), new(keyCounter))
+	// It doesn't borrow, because it couldn't repay while its records are being read.
+	e := newEncoder(types, newCollector(types.worker, 1, true, task.Buffering), new(keyCounter))
 	return &Sorter[K, V]{Add: e.adder(), encoder: e}, nil
 }
 
@@ -60,27 +60,24 @@ func (c *collector) onlyPartition() source {
 // OpenCombined is Open for a spec with Combine, whether or not it is Sorted. The
 // Reader yields each key once, in key order, with its values joined in map order.
 func OpenCombined[K, V any](t *task.Context, stage wire.StageID, partition int, spec Spec[K, V]) (*Reader[K, V], error) {
-	memory := cmp.Or(spec.Memory, t.Memory)
-	spec.Memory, spec.Sorted = memory/4+1, false
+	spec.Sorted = false
 	r, err := Open(t, stage, partition, spec)
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	spec.Memory = memory - memory/4
 	s, err := NewSorter(t, spec)
 	if err != nil {
 		return nil, err
 	}
+	var pairs []keyValue[K, V]
 	for keys, values := range r.Batches() {
-		s.takeBatch(keys, values)
+		pairs = pairs[:0]
+		for i := range keys {
+			pairs = append(pairs, keyValue[K, V]{values[i], keys[i]})
+		}
+		s.encoder.take(pairs, meter.Shuffle, true)
 	}
-	return s.Sort() // which has any failure of r's, through t
-}
-
-// takeBatch is Add for records that the caller has finished with.
-func (s *Sorter[K, V]) takeBatch(keys []K, values []V) {
-	defer s.encoder.worker.recover()
-	defer s.encoder.t.Meter.Enter(s.encoder.t.Meter.Enter(meter.Shuffle))
-	s.encoder.take(keys, values, true)
+	_ = r.Close() // Sort has any failure of r's, through t, and can use its memory.
+	return s.Sort()
 }

@@ -1,7 +1,6 @@
 package shuffle
 
 import (
-	"encoding/binary"
 	"iter"
 	"math/bits"
 	"math/rand/v2"
@@ -82,7 +81,8 @@ func (t *table[V]) findPacked(keys []string, packed []packedKey, hashes []uint64
 	entries := t.entries[:cap(t.entries)]
 	warm(entries, found)
 	for i := 0; ; i++ {
-		if i += countHits(t.entries, packed[i:], found[i:]); i == len(found) {
+		i += countHits(t.entries, packed[i:], found[i:])
+		if i == len(found) {
 			return
 		}
 		found[i] = t.probe(keys[i], packed[i], hashes[i])
@@ -157,16 +157,14 @@ func (t *table[V]) probe(key string, packed packedKey, hash uint64) uint32 {
 // all yields the entries in the order of adding. A key is valid until the next.
 func (t *table[V]) all() iter.Seq2[[]byte, *V] {
 	return func(yield func([]byte, *V) bool) {
-		var short [16]byte
+		var short [packedSize]byte
 		for i := range t.entries {
 			e := &t.entries[i]
 			var key []byte
 			if e.high >= longKey {
 				key = bytesOf(t.long[e.high-longKey])
 			} else {
-				binary.LittleEndian.PutUint64(short[:], e.low)
-				binary.LittleEndian.PutUint64(short[8:], e.high)
-				key = short[:e.high>>56]
+				key = e.unpack(&short)
 			}
 			if !yield(key, &e.value) {
 				return

@@ -44,7 +44,7 @@ func (w *Writer[K, V]) Close() error {
 		t.Meter.Add(CombineInputRecords, w.raw.keys.seen)
 		t.Meter.Add(CombineOutputRecords, total(w.raw.load.Records))
 	} else {
-		t.Meter.Add(MapOutputBytes, w.encoder.encodedBytes)
+		t.Meter.Add(MapOutputBytes, w.raw.collector.added)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func numbered(count, keys int) (pairs []pair[int, int]) {
 }
 
 func TestF15TwoAttemptsOfAMapDoNotMix(t *testing.T) {
-	r, spec := newRig(t, 1), Spec[int, int]{Partitions: 1, Memory: 16 << 10}
+	r, spec := newRig(t, 1).with(16<<10), Spec[int, int]{Partitions: 1}
 	winner, twin := r.mapper(0), r.mapper(0)
 	twin.Attempt, r.outputs = winner.Attempt, r.outputs[:1]
 	twin.Attempt.Try++
@@ -75,9 +75,9 @@ func TestThousandMapsNeedFewOpenFiles(t *testing.T) {
 	for i, pairs := range slices.Collect(slices.Chunk(want, 3)) {
 		write(r.mapper(i%2), spec, pairs)
 	}
-	for _, spec.Memory = range []int64{8 << 10, 64 << 20} {
+	for _, r.memory = range []int64{8 << 10, 64 << 20} {
 		if got := must(drain(Open(r.reducer(), mapStage, 0, spec))); !slices.Equal(got, sortedByKey(want)) {
-			t.Errorf("with %d bytes the records differ", spec.Memory)
+			t.Errorf("with %d bytes the records differ", r.memory)
 		}
 	}
 }
@@ -98,8 +98,8 @@ func TestChecksumFollowsTheRecords(t *testing.T) {
 func TestChecksumOfCombinedRecordsIsTheSameWithAnyBudget(t *testing.T) {
 	r, sums := newRig(t, 1), map[uint64]bool{}
 	for _, memory := range []int64{8 << 10, 64 << 10, 64 << 20} {
-		mapper := r.mapper(0)
-		write(mapper, Spec[int, int]{Partitions: 3, Combine: add, Memory: memory}, numbered(20_000, 3000))
+		mapper := r.with(memory).mapper(0)
+		write(mapper, Spec[int, int]{Partitions: 3, Combine: add}, numbered(20_000, 3000))
 		sums[mapper.Checksum] = true
 	}
 	if len(sums) != 1 {
@@ -149,8 +149,8 @@ func TestUsersTimeIsLeftInCompute(t *testing.T) {
 }
 
 func TestCombineRun(t *testing.T) {
-	r := newRig(t, 1)
-	spec := Spec[int, int]{Partitions: 1, Sorted: true, Memory: 16 << 10, CombineRun: func(run *Reader[int, int], emit func(int, int)) error {
+	r := newRig(t, 1).with(16 << 10)
+	spec := Spec[int, int]{Partitions: 1, Sorted: true, CombineRun: func(run *Reader[int, int], emit func(int, int)) error {
 		for run.NextGroup() {
 			sum := 0
 			for value := range run.Values() {
@@ -203,9 +203,9 @@ func TestWriterFailures(t *testing.T) {
 }
 
 func TestFailureToSpillFailsTheAttempt(t *testing.T) {
-	mapper := newRig(t, 1).mapper(0)
+	mapper := newRig(t, 1).with(1 << 10).mapper(0)
 	must(0, os.WriteFile(mapper.Host.Dir, nil, 0o600)) // so that no folder can be made there
-	w := must(NewWriter(mapper, Spec[int, int]{Partitions: 1, Memory: 1 << 10}))
+	w := must(NewWriter(mapper, Spec[int, int]{Partitions: 1}))
 	for i := range 1000 {
 		w.Add(i, i)
 	}

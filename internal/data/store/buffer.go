@@ -10,18 +10,19 @@ import (
 // A Buffer holds records that one attempt reads many times: the first in memory,
 // and any more in a file. A failure dooms the attempt.
 type Buffer[T any] struct {
-	t          *task.Context
-	codec      *codec.Codec[T]
-	records    []T
-	held, room int64
+	t       *task.Context
+	codec   *codec.Codec[T]
+	records []T
+	held    int64
+	memory  *task.Reservation
 
 	file    *fileWriter
 	pending framer
 }
 
-// NewBuffer returns a Buffer that takes about room bytes of memory.
-func NewBuffer[T any](t *task.Context, c *codec.Codec[T], room int64) *Buffer[T] {
-	return &Buffer[T]{t: t, codec: c, room: room / 2} // a slice grows by doubling
+// NewBuffer returns a Buffer that reserves its memory from the attempt, until Close.
+func NewBuffer[T any](t *task.Context, c *codec.Codec[T]) *Buffer[T] {
+	return &Buffer[T]{t: t, codec: c, memory: t.Reserve(task.Buffering)}
 }
 
 // Add keeps a record, and returns true so that it can be an iterator's yield.
@@ -29,11 +30,11 @@ func NewBuffer[T any](t *task.Context, c *codec.Codec[T], room int64) *Buffer[T]
 func (b *Buffer[T]) Add(record T) bool {
 	b.records = append(b.records, record)
 	last := len(b.records) - 1
-	if b.held <= b.room {
-		b.held += b.codec.Size(b.records[last:])
-		return true
-	}
 	if b.file == nil {
+		b.held += b.codec.Size(b.records[last:])
+		if b.memory.Grow(2 * b.held) { // A slice grows by doubling.
+			return true
+		}
 		b.file = Of(b.t.Host).createFile(b.t.Meter)
 	}
 	if addToFrame(&b.pending, b.codec, &b.records[last]) {
@@ -81,4 +82,11 @@ func (b *Buffer[T]) readFile(yield func([]T) bool) error {
 func (b *Buffer[T]) Clear() {
 	b.file.remove()
 	b.records, b.held, b.file, b.pending.count = b.records[:0], 0, nil, 0
+}
+
+// Close is Clear for a Buffer that won't be used again.
+func (b *Buffer[T]) Close() {
+	b.Clear()
+	b.records = nil
+	b.memory.Release()
 }

@@ -26,17 +26,11 @@ func (s *Store) reserve(m *meter.Meter, size int64, dataset wire.DatasetID) bool
 func (s *Store) take(size int64) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	fits := s.used+size <= s.host.CacheMemory()
+	fits := s.host.Cached.Load()+size <= s.host.CacheMemory()
 	if fits {
-		s.used += size
+		s.host.Cached.Add(size)
 	}
 	return fits
-}
-
-func (s *Store) giveBack(size int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.used -= size
 }
 
 // victim chooses the least recently used partition that no task is reading. It

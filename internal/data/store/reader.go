@@ -36,7 +36,8 @@ func (s *Store) Open(id wire.Partition) (*Lease, Place) {
 		return lease, e.place
 	case OnDisk:
 		var err error
-		if lease.file, err = os.Open(e.file); err == nil {
+		lease.file, err = os.Open(e.file)
+		if err == nil {
 			return lease, e.place
 		}
 		s.drop(e, Unknown)

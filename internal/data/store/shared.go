@@ -42,7 +42,7 @@ func Shared[K wire.Digest | wire.StageID, T any](t *task.Context, key K, checksu
 	shared.value, shared.checksum = value, checksum
 	s.mu.Lock()
 	if s.shared[key] == shared {
-		s.used += size - shared.size
+		s.host.Cached.Add(size - shared.size)
 		shared.size = size
 	}
 	s.mu.Unlock()
@@ -52,7 +52,7 @@ func Shared[K wire.Digest | wire.StageID, T any](t *task.Context, key K, checksu
 
 func (s *Store) unshare(key any) {
 	if shared := s.shared[key]; shared != nil {
-		s.used -= shared.size
+		s.host.Cached.Add(-shared.size)
 		delete(s.shared, key)
 	}
 }

@@ -42,7 +42,6 @@ type Store struct {
 	mu       sync.Mutex
 	datasets map[wire.DatasetID]map[int]*entry
 	recent   list.List // of *entry in memory, least recently used first
-	used     int64
 	shared   map[any]*sharedValue
 }
 
@@ -143,7 +142,7 @@ func (s *Store) unref(r *resident) {
 	r.users--
 	if r.users == 0 {
 		r.free()
-		s.used -= r.size
+		s.host.Cached.Add(-r.size)
 	}
 }
 

@@ -36,8 +36,8 @@ func put[T any](t *testing.T, a *task.Context, id wire.Partition, policy Policy,
 	c, _ := codec.For[T]()
 	w := Create(a, c, id, policy)
 	for batch := range slices.Chunk(records, 100) {
-		if w.Add(batch); Of(a.Host).used > a.Host.CacheMemory() {
-			t.Fatalf("%d bytes are used, of %d", Of(a.Host).used, a.Host.CacheMemory())
+		if w.Add(batch); a.Host.Cached.Load() > a.Host.CacheMemory() {
+			t.Fatalf("%d bytes are used, of %d", a.Host.Cached.Load(), a.Host.CacheMemory())
 		}
 	}
 	if _, _, err := w.Commit(nil); err != nil {
@@ -91,8 +91,8 @@ func TestALeaseOutlastsEvictionAndRelease(t *testing.T) {
 	lease.Close()
 	_ = a.Fail(task.ErrKilled)
 	put(t, a, part(1, 1), memoryAndDisk, oneMiB) // by a late attempt
-	if files, _ := os.ReadDir(a.Host.Dir); s.used != 0 || len(s.datasets) != 0 || len(files) != 0 {
-		t.Errorf("%d bytes and %d files are left", s.used, len(files))
+	if files, _ := os.ReadDir(a.Host.Dir); a.Host.Cached.Load() != 0 || len(s.datasets) != 0 || len(files) != 0 {
+		t.Errorf("%d bytes and %d files are left", a.Host.Cached.Load(), len(files))
 	}
 }
 
@@ -139,7 +139,7 @@ func TestTheBudgetCountsWhatTheHeapHolds(t *testing.T) {
 	}
 	before := heap()
 	put(t, a, part(1, 0), memoryAndDisk, records())
-	if grown, used := heap()-before, Of(a.Host).used; used < grown*9/10 || used > grown*11/10 {
+	if grown, used := heap()-before, a.Host.Cached.Load(); used < grown*9/10 || used > grown*11/10 {
 		t.Errorf("the heap grew by %d bytes, and %d are counted", grown, used)
 	}
 }

@@ -120,7 +120,7 @@ func (w *Writer[T]) leaveMemory() {
 func (w *Writer[T]) freeMemory() {
 	if w.memory != nil {
 		w.memory.free()
-		w.store.giveBack(w.reserved)
+		w.store.host.Cached.Add(-w.reserved)
 		w.memory, w.reserved = nil, 0
 	}
 }

@@ -24,6 +24,9 @@ type Host struct {
 	// Memory is the executor's budget. It changes as applications come and go.
 	Memory atomic.Int64
 
+	// Cached is how much of it the store is using.
+	Cached atomic.Int64
+
 	// Stored tells the job tracker what is now held of a partition.
 	Stored func(p wire.Partition, memory, disk int64)
 
@@ -33,20 +36,7 @@ type Host struct {
 
 	mu       sync.Mutex
 	resident Resident
-}
-
-// The shares of an executor's memory. The rest is for buffers and garbage.
-const (
-	CacheShare = 0.6
-	taskShare  = 0.3
-)
-
-// CacheMemory is the budget for resident partitions.
-func (h *Host) CacheMemory() int64 { return int64(float64(h.Memory.Load()) * CacheShare) }
-
-// taskMemory is one slot's budget for sorting, combining and merging.
-func (h *Host) taskMemory() int64 {
-	return int64(float64(h.Memory.Load()) * taskShare / float64(h.Slots))
+	loans    map[*Context]int64
 }
 
 // A Resident is what an engine keeps in an executor between attempts.

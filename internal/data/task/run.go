@@ -43,14 +43,15 @@ type marked struct {
 
 func (m *marked) Unwrap() error { return m.error }
 
-// Run runs the attempt's body, and removes its scratch files.
+// Run runs the attempt's body, and frees its memory and scratch files.
 func (t *Context) Run() ([]byte, *wire.Failure) {
 	result, err := t.call()
 	if cause := context.Cause(t); cause != nil {
 		err = cause
 	}
 	t.cancel(nil)
-	_ = os.RemoveAll(t.Dir) // what stays goes with the executor's folder
+	t.Host.repay(t, t.Memory) // No loan is larger.
+	_ = os.RemoveAll(t.Dir)   // what stays goes with the executor's folder
 	if err == nil {
 		return result, nil
 	}

@@ -36,7 +36,7 @@ type Context struct {
 	Host   *Host
 	Meter  *meter.Meter
 	FS     *filesys.FS // the slot's own
-	Memory int64       // for sorting, combining and merging, all told
+	Memory int64       // guaranteed to its operators together; see Reserve
 	Dir    string      // for scratch files; see Scratch
 
 	// Checksum is set by whatever writes the attempt's map output.
@@ -49,17 +49,26 @@ type Context struct {
 	// explain a failure, so it may be slow.
 	Where func() string
 
+	reserved  int64 // of Memory
+	operators int64 // that hold some of it
+
 	cancel context.CancelCauseFunc
 	status atomic.Pointer[string]
 }
 
 // New prepares an attempt.
 func New(ctx context.Context, host *Host, fs *filesys.FS, launch wire.Launch) *Context {
-	t := &Context{Launch: launch, Host: host, Meter: meter.Start(), FS: fs, Memory: host.taskMemory()}
+	t := &Context{Launch: launch, Host: host, Meter: meter.Start(), FS: fs, Memory: host.attemptMemory()}
 	t.Dir = filepath.Join(host.Dir, "attempts", launch.Attempt.String())
-	t.Context, t.cancel = context.WithCancelCause(ctx)
+	t.Context, t.cancel = context.WithCancelCause(context.WithValue(ctx, attemptKey{}, t))
 	return t
 }
+
+type attemptKey struct{}
+
+// From returns the attempt whose context ctx is, for code that is written on an engine's
+// public API.
+func From(ctx context.Context) *Context { return ctx.Value(attemptKey{}).(*Context) }
 
 // Fail dooms the attempt, whatever its body goes on to return, and returns err.
 // Code that is called from a user's function fails this way, so that the user

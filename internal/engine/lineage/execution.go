@@ -8,6 +8,7 @@ import (
 
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
+	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -157,11 +158,11 @@ func (x *Execution) plan(ctx context.Context, g goal, partitions []int, d depth)
 			return p, p.err
 		}
 		sample := *p.toSample
-		samples, err := gather[keySample](ctx, x, sample, 0, sample.partitions())
+		samples, err := gather[shuffle.Sample](ctx, x, sample, 0, sample.partitions())
 		if err != nil && !errors.Is(err, errSampled) {
 			return nil, err
 		}
-		cuts := cutsFrom(samples, sample.node.Partitions)
+		cuts := shuffle.Cuts(samples, sample.node.Partitions)
 		x.mu.Lock()
 		if output := sample.output(); output.needsSample {
 			output.cuts, output.needsSample = cuts, false

@@ -33,9 +33,6 @@ type Operator struct {
 	// that isn't shuffled.
 	Sources func(partition, partitions int, parents []Partitioning) iter.Seq2[int, int]
 
-	// Buffers is how many shares of the task's memory it needs, besides one for each shuffle.
-	Buffers int
-
 	compute any // a Compute of its type of record
 	record  reflect.Type
 	err     error      // why it can't run

@@ -25,11 +25,6 @@ func (p Partition) Operator() *Operator { return p.node.Operator }
 // Failed dooms the attempt if err isn't nil, and reports whether it isn't.
 func (p Partition) Failed(err error) bool { return p.run.failed(err) }
 
-// Memory is the budget of one of the task's sorters, readers or writers.
-func (p Partition) Memory() int64 {
-	return max(p.run.Memory/int64(max(p.run.stage.Buffers, 1)), 256<<10)
-}
-
 // Parent returns the partition of the same index in a parent that isn't shuffled.
 func (p Partition) Parent(parent int) Partition {
 	return Partition{p.Index, p.run, p.node.parents[parent]}

@@ -25,7 +25,7 @@ func (in *instance) addPin() *node {
 
 func newPin[T any](parent *Operator) *Operator {
 	op := NewOperator("Pin", func(p Partition, yield func([]T) bool) {
-		reader, err := shuffle.OpenOne(p.Attempt(), p.MapStage(0), p.Index, shuffle.Spec[struct{}, T]{Memory: p.Memory()})
+		reader, err := shuffle.OpenOne(p.Attempt(), p.MapStage(0), p.Index, shuffle.Spec[struct{}, T]{})
 		if p.Failed(err) {
 			return
 		}
@@ -42,7 +42,7 @@ func newPin[T any](parent *Operator) *Operator {
 
 // writeWhole writes a partition as it is, as map output for one reader.
 func writeWhole[T any](p Partition, _ Destination) (shuffle.Load, error) {
-	w, err := shuffle.NewWriter(p.Attempt(), shuffle.Spec[struct{}, T]{Partitions: 1, Memory: p.Memory()})
+	w, err := shuffle.NewWriter(p.Attempt(), shuffle.Spec[struct{}, T]{Partitions: 1})
 	if err != nil {
 		return shuffle.Load{}, err
 	}

@@ -84,10 +84,8 @@ func (p *planner) addStage(id wire.StageID, g goal, partitions []int, d depth) {
 		depths: map[*node]depth{},
 	}
 	switch g.kind {
-	case resultStage:
-		st.spec.Buffers = n.Buffers
 	case mapStage:
-		st.Name, st.spec.Cuts, st.spec.Buffers = "shuffle for "+st.Name, g.output().cuts, 1
+		st.Name, st.spec.Cuts = "shuffle for "+st.Name, g.output().cuts
 	case sampleStage:
 		st.Name = "sample for " + st.Name
 	}
@@ -114,12 +112,6 @@ func (st *stagePlan) walk(n *node, d depth) {
 	}
 	st.depths[n] = d
 	if !seen {
-		st.spec.Buffers += n.Buffers
-		for _, dependency := range n.Parents {
-			if dependency.Kind != Narrow {
-				st.spec.Buffers++
-			}
-		}
 		st.describe(n)
 	}
 	if in := n.reads; in != nil {

@@ -26,7 +26,6 @@ type stageSpec struct {
 	Instance, Node, Parent int
 	Instances              map[int]instanceSpec
 	Broadcasts             map[int]wire.Digest
-	Buffers                int // that share a task's memory
 	Cuts                   [][]byte
 	Claim                  filesys.Output
 }

@@ -53,7 +53,6 @@ func streamAction[T any](d Dataset[T]) Action[struct{}] {
 		p.Failed(err)
 		return struct{}{}
 	})
-	op.Buffers = 1
 	_, err := codec.For[T]()
 	op.Refuse(err)
 	return Action[struct{}]{Last: op}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"example.com/tandem/internal/base/wire"
@@ -29,7 +28,6 @@ const (
 	wholeTasks    = 32      // the same, when all of it is read
 
 	keysPerTask = 1000 // sent to the driver, at least
-	maxCut      = 256  // a key's first bytes divide the rest as well as all of it would
 )
 
 // findCuts runs a job that samples the keys, and returns the bounds of the ranges.
@@ -58,7 +56,11 @@ func (s *submission) findCuts(ctx context.Context) ([][]byte, error) {
 	if atStarts > s.inputSize/4 && slices.ContainsFunc(samples, keySample.drifts) {
 		samples, err = s.takeSamples(ctx, whole)
 	}
-	return shuffle.Cuts(mergeSamples(samples), s.spec.Reducers), err
+	keys := make([]shuffle.Sample, len(samples))
+	for i := range samples {
+		keys[i] = samples[i].Sample
+	}
+	return shuffle.Cuts(keys, s.spec.Reducers), err
 }
 
 func (s *submission) takeSamples(ctx context.Context, tasks []wire.Task) ([]keySample, error) {
@@ -84,10 +86,9 @@ func (s *submission) takeSamples(ctx context.Context, tasks []wire.Task) ([]keyS
 	return samples, nil
 }
 
-// A keySample is Keys chosen at random from the Seen that one task's mapper emitted.
+// A keySample is a sample of the keys that one task's mapper emitted.
 type keySample struct {
-	Keys [][]byte
-	Seen int
+	shuffle.Sample
 
 	Partial      bool // some of its input wasn't read
 	Rises, Falls int  // from one key to the next
@@ -101,41 +102,20 @@ func sample(t *Task, job *Job) ([]byte, error) {
 	if err != nil {
 		return nil, task.Permanent(err)
 	}
-	size := min(max(25*t.Reducers, keysPerTask), sampleRecords)
-	random := rand.New(rand.NewPCG(uint64(t.Attempt.Task), 0)) // seeded, so that each run has the same parts
+	sampler := shuffle.NewSampler(min(max(25*t.Reducers, keysPerTask), sampleRecords), t.Attempt.Task)
 	var s keySample
 	var last []byte
-	partial, err := job.SampleKeys(t, share.Input, share.Splits, share.Sample, func(key []byte) {
-		key = key[:min(len(key), maxCut)]
-		if order := bytes.Compare(key, last); order > 0 && s.Seen > 0 {
+	s.Partial, err = job.SampleKeys(t, share.Input, share.Splits, share.Sample, func(key []byte) {
+		if order := bytes.Compare(key, last); order > 0 && sampler.Records > 0 {
 			s.Rises++
 		} else if order < 0 {
 			s.Falls++
 		}
 		last = append(last[:0], key...)
-		if s.Seen++; len(s.Keys) < size {
-			s.Keys = append(s.Keys, bytes.Clone(key))
-		} else if i := random.IntN(s.Seen); i < size {
-			s.Keys[i] = append(s.Keys[i][:0], key...)
-		}
+		sampler.Add(key)
 	})
-	s.Partial = partial
-	random.Shuffle(len(s.Keys), func(i, j int) { s.Keys[i], s.Keys[j] = s.Keys[j], s.Keys[i] })
+	s.Sample = sampler.Sample
 	return encode(s), err
-}
-
-// mergeSamples takes the same fraction of what each task saw.
-func mergeSamples(samples []keySample) (keys [][]byte) {
-	fraction := 1.0
-	for _, s := range samples {
-		if s.Seen > 0 {
-			fraction = min(fraction, float64(len(s.Keys))/float64(s.Seen))
-		}
-	}
-	for _, s := range samples {
-		keys = append(keys, s.Keys[:int(fraction*float64(s.Seen))]...)
-	}
-	return keys
 }
 
 func sizeOf(splits []records.Split) (size int64) {
