@@ -71,17 +71,17 @@ func (l *Layout) settleNotation(c *Conventions) {
 	}
 	// Between commas or spaces a point is taken to be decimal, unless something shows that it isn't.
 	pointLikely := l.separator == ',' || l.separator == ' '
-	l.mark = -1
+	l.plainDecimal = -1
 	switch {
 	case l.table.decimal != 0:
 		l.decimal = l.table.decimal
 	case pointLikely && l.shown.decimal != ',' && input.decimal != ',':
-		l.decimal, l.mark = input.decimal, '.'
+		l.decimal, l.plainDecimal = input.decimal, '.'
 	case l.shown.decimal == input.decimal || l.shown.decimal == 0 && !pointLikely:
 		l.decimal = input.decimal
 	}
 	if l.decimal != 0 && l.decimal != l.separator {
-		l.mark = int(l.decimal)
+		l.plainDecimal = int(l.decimal)
 	}
 }
 

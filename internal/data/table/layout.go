@@ -20,13 +20,16 @@ type Layout struct {
 	hasRows     bool
 	columns     []column
 
-	shown   notation // by the file's own first rows
-	decimal byte     // the mark of a number that could have either, or 0 if such a number is refused
-	mark    int      // the decimal mark that needs no second thought, or -1
-	dates   dates
+	shown notation // by the file's own first rows
+	// decimal is the decimal separator of a number that could have either, or 0 if such a number is refused.
+	decimal byte
+	// plainDecimal is the decimal separator that can't be a group separator here, or -1.
+	plainDecimal int
+	dates        dates
 
-	fewest, most int       // cells in a row
-	oddStart     rowStarts // of rows that may be empty, comments or totals
+	fewest, most  int       // cells in a row
+	gap           byte      // the separator or, in place of a space, the tab that the first row has
+	specialStarts rowStarts // of rows that may be empty, comments or totals
 
 	watchesTotals bool
 	sample        []row // the first rows, short of the file's last
@@ -34,24 +37,18 @@ type Layout struct {
 	columnSamples []columnSample
 	quotesText    bool // even plain words are in quotes
 
-	byBlocks bool // its cells may be converted in any order, and more than once
-
 	// For rows that are slices.
 	picked      []int // the column of each element
 	elementSize uintptr
 }
 
-// A column is a field, or an unused one, with what scan needs to fill it.
+// A column is a field, or an unused one, with what the parsers need to fill it.
 type column struct {
-	step       step
-	end        byte // what follows its cell
-	size       uint8
-	leads      bool   // it is the first, where totals may have their label
-	hasTotals  bool   // the first rows have such a label in it
-	largest    uint64 // of its integer type
-	separators uint64 // the separator in each byte
-	mark       int    // as Layout has it
-	next       *column
+	loop      loop
+	size      uint8
+	leads     bool   // it is the first, where totals may have their label
+	hasTotals bool   // the first rows have such a label in it
+	largest   uint64 // of its integer type
 	field
 }
 
@@ -60,34 +57,25 @@ func (l *Layout) anyLength() bool {
 	return l.table.slice != nil && l.table.options.Ragged && l.table.options.Pick == ""
 }
 
-// prepare finishes a layout whose columns have their fields. gap is the character
-// that most likely separates cells.
-func (l *Layout) prepare(gap byte) {
-	l.byBlocks = vectorised
+// prepare finishes a layout whose columns have their fields.
+func (l *Layout) prepare() {
 	for i := range l.columns {
 		c := &l.columns[i]
-		c.end, c.separators, c.mark = '\n', uint64(l.separator)*ones, l.mark
-		if i+1 < len(l.columns) {
-			c.end, c.next = gap, &l.columns[i+1]
-		}
 		if c.kind != kindUnused {
 			c.size = uint8(c.typ.Size())
 		}
 		switch {
 		case c.hasTotals:
 		case c.kind == kindUnused || c.unread:
-			c.step = stepSkip
+			c.loop = skipLoop
 		case c.kind == kindString:
-			c.step = stepString
+			c.loop = stringLoop
 		case c.kind == kindInt:
-			c.step, c.largest = stepInt, math.MaxInt64>>(64-8*c.size)
+			c.loop, c.largest = intLoop, math.MaxInt64>>(64-8*c.size)
 		case c.kind == kindUint:
-			c.step, c.largest = stepInt, math.MaxUint64>>(64-8*c.size)
+			c.loop, c.largest = intLoop, math.MaxUint64>>(64-8*c.size)
 		case c.kind == kindFloat && c.size == 8:
-			c.step = stepWhole
-		}
-		if c.step == stepGeneral || c.step == stepInt || l.table.slice != nil && c.kind != kindUnused && (c.valid != 0 || c.optional) {
-			l.byBlocks = false
+			c.loop = wholeLoop
 		}
 		// A short row may have lost a cell anywhere, so it may lack only those that
 		// the row type calls optional.
@@ -98,13 +86,13 @@ func (l *Layout) prepare(gap byte) {
 	if l.table.options.Ragged {
 		l.most = math.MaxInt
 	}
-	l.oddStart.clear()
+	l.specialStarts.clear()
 	if l.watchesTotals {
-		l.oddStart = labelStarts
+		l.specialStarts = labelStarts
 	}
 	for b := range byte(0xff) {
 		if b <= ' ' || b == l.separator || b == null[0] || b == 0xc2 || b >= 0xe1 && b <= 0xe3 { // the last are how Unicode's other spaces start
-			l.oddStart.addByte(b)
+			l.specialStarts.addByte(b)
 		}
 	}
 	l.headerIsRow = slices.ContainsFunc(l.header, isNumber) && slices.ContainsFunc(l.header, hasLetter)
@@ -113,11 +101,11 @@ func (l *Layout) prepare(gap byte) {
 	}
 	if l.headerIsRow {
 		for _, b := range []byte{(l.header[0] + " ")[0], '"', "\ufeff"[0]} {
-			l.oddStart.addByte(b)
+			l.specialStarts.addByte(b)
 		}
 	}
 	for _, prefix := range l.comments {
-		l.oddStart.addByte(prefix[0])
+		l.specialStarts.addByte(prefix[0])
 	}
 }
 

@@ -98,7 +98,7 @@ func isNumber(cell string) bool {
 func (l *Layout) markFor(cell string) (byte, error) {
 	if l.decimal != 0 {
 		return l.decimal, nil
-	} else if strings.IndexByte(cell, ',') < 0 && (l.mark == '.' || strings.IndexByte(cell, '.') < 0) {
+	} else if strings.IndexByte(cell, ',') < 0 && (l.plainDecimal == '.' || strings.IndexByte(cell, '.') < 0) {
 		return '.', nil
 	}
 	switch point, comma := readings(cell); {

@@ -47,7 +47,7 @@ func NewParser(layout *Layout, feed func(Aggregate, *Audit)) *Parser {
 
 // Reset gives the parser whole lines to read, the last with its line break.
 func (p *Parser) Reset(text string) {
-	p.text, p.at, p.limit = text, 0, 0
+	p.text, p.at, p.limit, p.bounds = text, 0, 0, nil
 	p.end = len(strings.TrimRight(text, "\r\n\t \x1a"+string(p.separator)))
 	if p.end > 2*overread && (!p.table.KeepsText() || utf8.ValidString(text)) {
 		p.limit = strings.LastIndexAny(text[:p.end-overread], "\r\n") + 1
@@ -68,13 +68,12 @@ func (p *Parser) Parse(starts []int32) (_ Batch, bad *RowError) {
 	}
 	p.batch = Batch{first: p.rows.UnsafePointer(), size: p.table.row.Size()}
 	for bad == nil {
-		p.batch.Len += p.scanRows(starts[p.batch.Len:])
+		p.scanRows(starts[p.batch.Len:])
 		n := p.batch.Len
 		if n == len(starts) || p.Done() {
 			break
 		}
 		starts[n] = int32(p.at)
-		p.clearRows(n, n+1)
 		var kept bool
 		kept, bad = p.parseRow(p.batch.at(n))
 		if kept {
@@ -92,27 +91,26 @@ func (p *Parser) clearRows(from, to int) {
 	}
 }
 
-func (p *Parser) scanRows(starts []int32) (n int) {
+// scanRows adds to the batch what the fast parser can read, and leaves the other rows zero.
+func (p *Parser) scanRows(starts []int32) {
 	if len(starts) == 0 || p.at >= p.limit || p.anyLength() {
-		return 0
+		return
 	}
 	first := p.batch.Len
+	var n, touched int
 	if p.table.slice == nil {
-		n = p.scanBlocks(p.batch.at(first), p.batch.size, starts, func(from, to int) { p.clearRows(first+from, first+to) })
+		n, touched = p.scan(p.batch.at(first), p.batch.size, starts)
 	} else {
-		p.reserve(len(p.picked))
-		starts = starts[:min(len(starts), p.room/len(p.picked))]
-		// Every element is stored anew, so none needs wiping.
-		n = p.scanBlocks(p.spare, uintptr(len(p.picked))*p.elementSize, starts, func(int, int) {})
-		for i := range n {
-			p.cut(p.batch.at(first+i), len(p.picked))
-		}
-		if n < len(starts) && p.at < p.limit {
-			p.cut(p.batch.at(first+n), len(p.picked)) // scan may have left part of a row there
+		width := len(p.picked)
+		p.reserve(width)
+		n, touched = p.scan(p.spare, uintptr(width)*p.elementSize, starts[:min(len(starts), p.room/width)])
+		for i := range touched {
+			p.cut(p.batch.at(first+i), width)
 		}
 	}
+	p.clearRows(first+n, first+touched)
+	p.batch.Len += n
 	p.Lines += int64(n)
-	return n
 }
 
 // reserve makes room for a row of n elements.

@@ -40,10 +40,10 @@ func (s *rowStarts) at(p unsafe.Pointer) bool {
 	return word&entry.mask == entry.bits
 }
 
-// isOdd is the exact test for which s.oddStart is the quick one. With it a name that
+// isSpecial is the exact test for which s.specialStarts is the quick one. With it a name that
 // merely starts as "Subtotal" does keeps to the fast path.
-func (s *scanner) isOdd(at int) bool {
-	if start := s.oddStart[s.text[at]]; start.mask == 0 {
+func (s *scanner) isSpecial(at int) bool {
+	if start := s.specialStarts[s.text[at]]; start.mask == 0 {
 		return start.bits == 0
 	}
 	end := at

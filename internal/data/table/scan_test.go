@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unsafe"
 )
 
 type farm struct {
@@ -35,7 +36,7 @@ func newParser[T any](tb testing.TB, options Options, text string) (*Parser, str
 
 // parseAll returns the rows, and a line for each bad one.
 func parseAll[T any](p *Parser, text string, scanning bool) (all []T, faults []string) {
-	starts := make([]int32, 7)
+	starts := make([]int32, 7+len(text)/100)
 	if p.Reset(text); !scanning {
 		p.limit = 0
 	}
@@ -123,6 +124,44 @@ func TestScanningMatchesGoingCellByCell(t *testing.T) {
 	}
 }
 
+func TestScanningMatchesAcrossBlocks(t *testing.T) {
+	type row struct {
+		_     struct{} `table:"place"`
+		Year  Optional[float64]
+		Crop  Optional[string]
+		Count uint32
+		Area  float64
+	}
+	odd := []string{
+		"", "NA", " 7", "7 ", `"8"`, `"a,b"`, `"a;b c"`, "\"x\ny\"", "1.5", "-3", "12345678", "123456789012", "4294967296", "x23456789", "12345678901234567", "1e3", "9x", "é", "#c",
+		"1,2", "1;2", "\t", "\r", "\n", "\r\n", "\n\n", "0007", "/", ":", `\N`, "Total", "Subhash", `"a" `, `"a" b`, `"a\"`, "\x8d", "\xac",
+	}
+	random, compared := rand.New(rand.NewPCG(2, 2)), 0
+	for trial := range 400 {
+		separator, end := []string{",", ";", "\t", " "}[trial%4], []string{"\n", "\r\n", "\r"}[trial/4%3]
+		rarity := []int{8, 100, 2000}[random.IntN(3)]
+		var words, numbers strings.Builder
+		for line := range 600 {
+			cells := []string{"Sehore", fmt.Sprint(2000 + line%24), "wheat", fmt.Sprint(random.IntN(1e6)), fmt.Sprint(random.IntN(5000))}
+			for i := range cells {
+				if random.IntN(rarity) == 0 {
+					cells[i] = odd[random.IntN(len(odd))]
+				}
+			}
+			words.WriteString(strings.Join(cells, separator) + end)
+			numbers.WriteString(strings.Join(append(cells[1:2:2], cells[3:]...), separator) + end)
+		}
+		options := Options{Separator: separator, Comment: "#", NoHeader: true}
+		if compareWays[row](t, options, strings.Join([]string{"A", "1", "rye", "2", "3"}, separator)+end+words.String()) &&
+			compareWays[[]Optional[float64]](t, options, strings.Join([]string{"1", "2", "3"}, separator)+end+numbers.String()) {
+			compared++
+		}
+	}
+	if compared < 300 {
+		t.Errorf("only %d of the tables had a layout", compared)
+	}
+}
+
 func compareTypes(t *testing.T, options Options, text string) {
 	compareWays[everything](t, options, text)
 	compareWays[struct{ A, B string }](t, options, text)
@@ -130,20 +169,40 @@ func compareTypes(t *testing.T, options Options, text string) {
 	compareWays[[]Optional[float64]](t, options, text)
 }
 
-func compareWays[T any](t *testing.T, options Options, text string) {
+// compareWays reports false if the text has no layout.
+func compareWays[T any](t *testing.T, options Options, text string) bool {
 	table, err := New(reflect.TypeFor[T](), options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	layout, err := table.Sniff(text, true, nil)
 	if err != nil {
-		return
+		return false
 	}
 	fast, slow := NewParser(layout, func(Aggregate, *Audit) {}), NewParser(layout, func(Aggregate, *Audit) {})
 	got, gotFaults := parseAll[T](fast, text[layout.Start:], true)
 	want, wantFaults := parseAll[T](slow, text[layout.Start:], false)
 	if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(gotFaults, wantFaults) || fast.Lines != slow.Lines {
 		t.Fatalf("of %q, scanning %d lines gave\n%+v %q\nbut cell by cell, %d lines gave\n%+v %q", text, fast.Lines, got, gotFaults, slow.Lines, want, wantFaults)
+	}
+	return true
+}
+
+func TestDelimitersAreFoundAmongAllBytes(t *testing.T) {
+	var text []byte
+	for pair := range 1 << 16 {
+		text = append(text, byte(pair), byte(pair>>8))
+	}
+	for _, separator := range []byte(separators[""]) {
+		var want []int32
+		for i := 3; i < len(text)-overread; i++ {
+			if text[i] == separator || text[i] <= '\r' {
+				want = append(want, int32(i))
+			}
+		}
+		if got := appendDelimiters(nil, unsafe.Pointer(&text[0]), 3, len(text)-overread, separator); !reflect.DeepEqual(got, want) {
+			t.Errorf("found %d of %q, want %d", len(got), separator, len(want))
+		}
 	}
 }
 

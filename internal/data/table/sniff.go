@@ -81,11 +81,11 @@ func (t *Table) Sniff(head string, whole bool, conventions *Conventions) (*Layou
 	l.showNotation(rows)
 	l.settleNotation(conventions)
 	l.watchTotals(rows, whole)
-	gap := l.separator
-	if gap == ' ' && l.hasRows && strings.Contains(body[rows[0].start:rows[0].end], "\t") {
-		gap = '\t'
+	l.gap = l.separator
+	if l.gap == ' ' && l.hasRows && strings.Contains(body[rows[0].start:rows[0].end], "\t") {
+		l.gap = '\t'
 	}
-	l.prepare(gap)
+	l.prepare()
 	return l, nil
 }
 

@@ -1,8 +1,9 @@
 // Package table reads and writes delimited text. It does no I/O.
 //
-// New plans a row type once. Table.Sniff works out a file's Layout from its first
-// lines and its input's Conventions. A Parser then turns that file's text into rows:
-// regular rows in one pass (scan.go), and the rest cell by cell (parser.go).
+// New plans a row type once, and ForSchema one that is known only at run time. Table.Sniff
+// works out a file's Layout from its first lines and its input's Conventions. A Parser then
+// turns that file's text into rows. It reads plain rows with the fast parser (scan.go), and
+// the rest with the general one, Dialect.split, which sniffing uses too.
 package table
 
 import (

@@ -4,10 +4,10 @@ package table
 
 import "unsafe"
 
-// Other processors scan a row at a time, and never call these.
+// Other processors use the Go loops alone, and never call these.
 const vectorised = false
 
-func findDelimiters(*int32, unsafe.Pointer, int, int, byte) int { return 0 }
+func findDelimitersByVector(*int32, unsafe.Pointer, int, int, byte) int { return 0 }
 
 func wholesByFour(unsafe.Pointer, uintptr, unsafe.Pointer, unsafe.Pointer, int, int, byte) int {
 	return 0

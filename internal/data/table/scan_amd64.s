@@ -21,8 +21,8 @@
 	ADDL   CX, BX \
 	MOVL   BX, offset(R8)
 
-// func findDelimiters(places *int32, text unsafe.Pointer, from, to int, separator byte) int
-TEXT ·findDelimiters(SB), NOSPLIT, $0-48
+// func findDelimitersByVector(places *int32, text unsafe.Pointer, from, to int, separator byte) int
+TEXT ·findDelimitersByVector(SB), NOSPLIT, $0-48
 	MOVQ places+0(FP), DI
 	MOVQ text+8(FP), SI
 	MOVQ from+16(FP), CX
@@ -33,7 +33,7 @@ TEXT ·findDelimiters(SB), NOSPLIT, $0-48
 	VPBROADCASTB X0, Y0
 	SPLAT(0x0d0d0d0d0d0d0d0d, X1, Y1)
 
-line:
+vector:
 	MARK(0, AX)
 	MARK(32, BX)
 	SHLQ    $32, BX
@@ -57,7 +57,7 @@ seven:
 
 	ADDQ $64, CX
 	CMPQ CX, DX
-	JLT  line
+	JLT  vector
 
 	SUBQ places+0(FP), DI
 	SHRQ $2, DI
