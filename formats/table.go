@@ -6,13 +6,13 @@ import (
 )
 
 // TableOptions settle what a table doesn't show by itself. The zero value finds
-// the separator, quoting, header and decimal mark from the first rows, and fails
+// the separator, quoting, header and decimal separator from the first rows, and fails
 // where they are ambiguous.
 type TableOptions struct {
 	// Separator is "comma", "semicolon", "tab", "|", "space" or "hive", or the
 	// character itself. "space" is any run of spaces and tabs, and "hive" is \x01.
 	Separator string
-	// Decimal is the decimal mark: "point" or "comma", or the character itself.
+	// Decimal is the decimal separator: "point" or "comma", or the character itself.
 	Decimal string
 	// Quotes is "double" if a quote within a quoted cell is written twice, "backslash"
 	// if it is written \", or "none" if quotes are text like any other.

@@ -134,7 +134,7 @@ func TestTableOptionsAndFaults(t *testing.T) {
 
 		{"ambiguous point", "A;1;b;2;9.100;4\n", options{}, `line 1: column 5 (tonnes): "9.100" is ambiguous`},
 		{"ambiguous comma", "A,1,b,2,\"9,100\",4\n", options{}, "--decimal"},
-		{"both marks", first + first + "A,1,b,\"2,5\",3,4\n", options{}, `line 3: column 4 (rain_mm): "2,5" isn't a number where the decimal mark is '.'`},
+		{"both marks", first + first + "A,1,b,\"2,5\",3,4\n", options{}, `line 3: column 4 (rain_mm): "2,5" isn't a number where the decimal separator is '.'`},
 		{"malformed", header + first + "\nA,1,b,6x0,3,4\n", options{}, `in.csv, line 4: column 4 (rain_mm): "6x0" isn't a number`},
 		{"malformed first row", "A,1,b,lots,3,4\n" + first, options{}, `line 1: column 4 (rain_mm): "lots"`},
 		{"first row with no number", "A,x,b,y,z,w\n" + first, options{}, `it has no column "district" or "year"`},

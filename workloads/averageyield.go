@@ -76,7 +76,8 @@ func (a AverageYield) Compare(ctx context.Context, app *tandem.App, options comp
 func (a AverageYield) checkRows(ctx context.Context, fs *hdfsio.FS) error {
 	rows := 0
 	for r, err := range a.districtRecords(false).All(ctx, fs) {
-		if rows++; err != nil || r.canBeAveraged() || rows == sampleRows {
+		rows++
+		if err != nil || r.canBeAveraged() || rows == sampleRows {
 			return err
 		}
 	}

@@ -55,7 +55,8 @@ func (in *pointsInput) findClassColumn(ctx context.Context, fs *hdfsio.FS) error
 	} else {
 		numbers, err := in.table().Layout(ctx, fs)
 		last := picked[len(picked)-1]
-		if features = columnsOf(numbers); err != nil || slices.Contains(features, last) {
+		features = columnsOf(numbers)
+		if err != nil || slices.Contains(features, last) {
 			return err
 		} else if !isTruthWord(class) {
 			return fmt.Errorf("%s: the last column is the class, which must be %s, not %.60q; if the class is another column, put it last in --features", in.name(), twoClasses, class)
@@ -66,7 +67,8 @@ func (in *pointsInput) findClassColumn(ctx context.Context, fs *hdfsio.FS) error
 		return nil
 	}
 	in.Words = &wordTable{Header: all.Header, Columns: picked, ClassInWords: isTruthWord(class)}
-	if in.Table.Pick = pick(all.Header, picked); features == nil {
+	in.Table.Pick = pick(all.Header, picked)
+	if features == nil {
 		return nil
 	}
 	options := in.Table
@@ -90,7 +92,7 @@ type wordTable struct {
 	ClassInWords bool
 }
 
-// findDecimal asks the reader, which refuses numbers that leave the mark in doubt.
+// findDecimal asks the reader, which refuses numbers that leave the decimal separator ambiguous.
 func (w *wordTable) findDecimal(ctx context.Context, fs *hdfsio.FS, numbers formats.Input[point]) error {
 	if _, err := firstRecords(ctx, fs, numbers, sampleRows); err != nil {
 		return err
@@ -105,19 +107,20 @@ func (w *wordTable) points(f Files) formats.Input[point] {
 		p := make(point, len(cells))
 		for i, cell := range cells {
 			var ok bool
-			if p[i], ok = w.value(cell); ok {
+			p[i], ok = w.value(cell)
+			if ok {
 				continue
 			}
 			if !slices.ContainsFunc(cells, func(cell string) bool { return !slices.Contains(w.Header, cell) }) {
 				return nil, formats.ErrSkip // the header again, where files were joined
 			}
-			return nil, fmt.Errorf("column %d: %.60q is neither yes, no, true nor false, nor a number with %s and no grouped digits", w.Columns[i]+1, cell, w.mark())
+			return nil, fmt.Errorf("column %d: %.60q is neither yes, no, true nor false, nor a number with %s and no grouped digits", w.Columns[i]+1, cell, w.decimalName())
 		}
 		return p, nil
 	})
 }
 
-func (w *wordTable) mark() string {
+func (w *wordTable) decimalName() string {
 	if w.DecimalComma {
 		return "a decimal comma"
 	}
@@ -155,7 +158,8 @@ func (in pointsInput) findClasses(ctx context.Context, app *tandem.App, options 
 			return [2]float64{}, err
 		}
 		found[p[len(p)-1]] = true
-		if rows++; len(found) == 2 || rows == sampleRows {
+		rows++
+		if len(found) == 2 || rows == sampleRows {
 			break
 		}
 	}

@@ -24,7 +24,8 @@ type districtRecord struct {
 }
 
 func (f Files) districtRecords(withState bool) formats.Input[districtRecord] {
-	if f.Table.Unused = nil; !withState {
+	f.Table.Unused = nil
+	if !withState {
 		f.Table.Unused = []string{"state"}
 	}
 	return formats.Table[districtRecord](f.Table, f.Paths...)

@@ -34,7 +34,8 @@ func (g GraphFiles) sample(ctx context.Context, fs *hdfsio.FS) (s edgeSample, _ 
 		return s, err
 	}
 	// A bad row after the first two is left for the job to name, if it minds.
-	if s.rows, err = firstRecords(ctx, fs, input, sampleRows); err != nil && len(s.rows) < 2 {
+	s.rows, err = firstRecords(ctx, fs, input, sampleRows)
+	if err != nil && len(s.rows) < 2 {
 		return s, err
 	}
 	s.whole, s.spaced = err == nil && len(s.rows) < sampleRows, layout.Separator == "space"
@@ -177,7 +178,8 @@ func (s edgeSample) checkNames(vertices, lines []string) error {
 		}
 	}
 	for _, line := range lines {
-		if marked = marked || !isComment(line); marked && gluedComment.MatchString(line) && !noValue.MatchString(line[:min(len(line), len("#N/A"))]) {
+		marked = marked || !isComment(line)
+		if marked && gluedComment.MatchString(line) && !noValue.MatchString(line[:min(len(line), len("#N/A"))]) {
 			return fmt.Errorf("the line %.60q may be a comment or start with a name: put a space after a comment's mark, or quotes around the name", line)
 		}
 	}

@@ -60,7 +60,8 @@ func (in *graphInput) openTable(ctx context.Context, fs *hdfsio.FS, top []string
 		}
 		return pick(header, picked)
 	}
-	if in.Table.Pick = spell(nil); s.header == nil {
+	in.Table.Pick = spell(nil)
+	if s.header == nil {
 		return nil
 	}
 	layout, err := in.links().Layout(ctx, fs)
@@ -90,7 +91,8 @@ func (in *graphInput) settleAdjacency(s edgeSample, top []string) error {
 	}
 	in.Table.Ragged = true
 	vertices := slices.DeleteFunc(slices.Concat(s.rows...), func(cell string) bool { return cell == "" })
-	if in.Names = in.Names || mostly(vertices, isName); in.Names {
+	in.Names = in.Names || mostly(vertices, isName)
+	if in.Names {
 		return s.checkNames(vertices, top)
 	}
 	return nil
@@ -110,7 +112,8 @@ func (in *graphInput) settleEdges(s edgeSample, top []string, directed bool) ([]
 	if named && !in.Names && mostly(targets, isFraction) {
 		return nil, fmt.Errorf("its targets would be fractions, such as %.60q: %s", targets[0], chooseEnds)
 	}
-	if in.Names = in.Names || named; in.Names {
+	in.Names = in.Names || named
+	if in.Names {
 		if err := s.checkNames(slices.Concat(sources, targets), top); err != nil {
 			return nil, err
 		}

@@ -47,7 +47,8 @@ func (f Files) namesCrops(ctx context.Context, fs *hdfsio.FS) bool {
 	const enough = 1000
 	rows := 0
 	for record, err := range f.crops().All(ctx, fs) {
-		if rows++; err != nil || isNamed(record.Crop) || rows == enough {
+		rows++
+		if err != nil || isNamed(record.Crop) || rows == enough {
 			return isNamed(record.Crop)
 		}
 	}

@@ -26,7 +26,8 @@ var libsvmLine = regexp.MustCompile(`^[-+\d.,eE]+(\s+qid:\d+)?(\s+\d+:[^\s:,;]+)
 // libsvmLines leaves out comments.
 func (f Files) libsvmLines() formats.Input[string] {
 	return formats.Parse(f.filledLines(), func(line string) (string, error) {
-		if line, _, _ = strings.Cut(line, "#"); line == "" {
+		line, _, _ = strings.Cut(line, "#")
+		if line == "" {
 			return "", formats.ErrSkip
 		}
 		return line, nil
@@ -42,7 +43,8 @@ func isLibSVM(lines []string) bool {
 // parseLibSVM visits a line's features, and returns its label.
 func parseLibSVM(line string, visit func(index int, value float64)) (label float64, err error) {
 	fields, last := strings.Fields(line), -1
-	if label, err = strconv.ParseFloat(fields[0], 64); err != nil || !finite(label) {
+	label, err = strconv.ParseFloat(fields[0], 64)
+	if err != nil || !finite(label) {
 		return 0, fmt.Errorf("the label %.60q isn't a number", fields[0])
 	}
 	for _, field := range fields[1:] {

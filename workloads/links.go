@@ -78,7 +78,8 @@ func (g GraphFiles) open(ctx context.Context, app *tandem.App, options compare.O
 	if err := g.checkFormat(top); err != nil {
 		return in, err
 	}
-	if in.Symmetric = directed && undirectedBanner.MatchString(top[0]); in.Symmetric {
+	in.Symmetric = directed && undirectedBanner.MatchString(top[0])
+	if in.Symmetric {
 		in.notes = append(in.notes, "Each edge goes both ways, as the first line says.")
 	}
 	if err := in.openTable(ctx, app.FS(), top, directed); err != nil {

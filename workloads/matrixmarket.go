@@ -111,7 +111,8 @@ func (m *matrixMarket) parseEntry(line string) ([]int64, error) {
 		if err != nil || vertex < 1 || vertex > m.Vertices {
 			return nil, fmt.Errorf("%.60q isn't a row or column from 1 to %d, the matrix's size", field, m.Vertices)
 		}
-		if edge = append(edge, vertex); len(edge) == 2 {
+		edge = append(edge, vertex)
+		if len(edge) == 2 {
 			return edge, nil
 		}
 	}

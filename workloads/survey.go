@@ -59,7 +59,8 @@ func firstRecords[T any](ctx context.Context, fs *hdfsio.FS, input formats.Input
 		if err != nil {
 			return first, err
 		}
-		if first = append(first, record); len(first) == n {
+		first = append(first, record)
+		if len(first) == n {
 			break
 		}
 	}

@@ -31,7 +31,8 @@ func (f Files) name() string { return strings.Join(f.Paths, ", ") }
 // filledLines has the lines that aren't blank, trimmed.
 func (f Files) filledLines() formats.Input[string] {
 	return formats.Parse(formats.Lines(f.Paths...).Encoding(f.Table.Encoding), func(line string) (string, error) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			return "", formats.ErrSkip
 		}
 		return line, nil

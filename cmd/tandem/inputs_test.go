@@ -99,8 +99,8 @@ var inputCases = []struct {
 	{name: "years as a header", args: "run kmeans --k 2", files: folder{"in": byYear}, refusal: "--header"},
 	{name: "years as a header, and told", args: "run kmeans --k 2 --header", files: folder{"in": byYear},
 		answer: `{"centers": [[1.35, 2.35, 3.3], [9.45, 9.5, 8.75]], "sizes": [2, 2], "sum_of_squares": 0.5}`},
-	{name: "a decimal mark in an unused column", args: "run average-yield", files: folder{"in": withLatitudes}, refusal: "--decimal"},
-	{name: "a decimal mark in an unused column, and told", args: "run average-yield --decimal comma", files: folder{"in": withLatitudes},
+	{name: "a decimal separator in an unused column", args: "run average-yield", files: folder{"in": withLatitudes}, refusal: "--decimal"},
+	{name: "a decimal separator in an unused column, and told", args: "run average-yield --decimal comma", files: folder{"in": withLatitudes},
 		answer: `{"lines": ["Alton\twheat\t2.47", "Brook\twheat\t2.78"]}`, layout: `{"separator": "semicolon", "decimal": "comma"}`},
 
 	{name: "a class in words, under a header in the first part only", args: "run logreg", answer: smokers,

@@ -122,7 +122,8 @@ func (w *walk) matching(dir, segment string, last bool) ([]File, error) {
 	listing, listed := w.listings[dir]
 	if !listed {
 		var err error
-		if listing, err = w.files.List(dir); ignore(err, fs.ErrNotExist, syscall.ENOTDIR) != nil {
+		listing, err = w.files.List(dir)
+		if ignore(err, fs.ErrNotExist, syscall.ENOTDIR) != nil {
 			return nil, err
 		}
 		w.listings[dir] = listing
@@ -171,7 +172,8 @@ func findBraces(glob string) (open, end int) {
 		case '[':
 			i += max(strings.IndexByte(glob[i:], ']'), 0)
 		case '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				open = i
 			}
 		case '}':

@@ -105,7 +105,8 @@ func (w *hdfsWriter) Write(p []byte) (int, error) {
 	var err error
 	if !w.started {
 		n := min(len(p), heldSize-len(w.held))
-		if w.held, rest = append(w.held, p[:n]...), p[n:]; len(rest) > 0 {
+		w.held, rest = append(w.held, p[:n]...), p[n:]
+		if len(rest) > 0 {
 			err = w.start(false)
 		}
 	}

@@ -26,7 +26,8 @@ func (localStore) stat(name string) (File, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		// A broken link still takes up its name.
-		if info, _ = os.Lstat(name); info == nil {
+		info, _ = os.Lstat(name)
+		if info == nil {
 			return File{}, err
 		}
 	}

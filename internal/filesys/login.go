@@ -30,7 +30,8 @@ func login(conf hadoopConf, options Options) (hdfs.ClientOptions, error) {
 	maps.DeleteFunc(given, func(key, _ string) bool { return strings.Contains(key, "fs.default") })
 	client := hdfs.ClientOptionsFromConf(hadoopconf.HadoopConf(given))
 	if client.KerberosClient == nil {
-		if client.User = cmp.Or(options.User, os.Getenv("HADOOP_USER_NAME")); client.User != "" {
+		client.User = cmp.Or(options.User, os.Getenv("HADOOP_USER_NAME"))
+		if client.User != "" {
 			return client, nil
 		}
 		current, err := user.Current()

@@ -220,7 +220,8 @@ func (r *LineReader) LineNumber(offset int64) (int64, error) {
 			return 0, err
 		}
 		for end := start + int64(len(chunk)); len(chunk) > 0; number++ {
-			if _, chunk = CutLine(chunk); end-int64(len(chunk)) > offset {
+			_, chunk = CutLine(chunk)
+			if end-int64(len(chunk)) > offset {
 				return number, nil
 			}
 		}

@@ -120,7 +120,8 @@ func (g *guess) follow(dialect table.Dialect, text string) {
 			line = firstLine(text)
 			g.quoted = dialect.EndsQuoted(terminated(line), g.quoted)
 		}
-		if g.open += len(line); !g.quoted {
+		g.open += len(line)
+		if !g.quoted {
 			g.open = 0
 		}
 		g.wrong, text = g.open > table.MaxQuoted, text[len(line):]

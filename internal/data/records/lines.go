@@ -42,7 +42,8 @@ func readLines(r *reader, span filesys.Span, yield func([]string) error) error {
 			starts := slices.Grow(r.starts[:0], len(batch))[:len(batch)]
 			for i, line := range batch {
 				starts[i] = int32(at)
-				if at += len(line) + 1; at < len(text) && text[at-1] == '\r' && text[at] == '\n' {
+				at += len(line) + 1
+				if at < len(text) && text[at-1] == '\r' && text[at] == '\n' {
 					at++
 				}
 			}
@@ -67,7 +68,8 @@ func (r *reader) next(from *filesys.LineReader) (chunk []byte, offset int64, err
 	if r.ctx.Err() != nil {
 		return nil, 0, context.Cause(r.ctx)
 	}
-	if chunk, offset, err = from.Next(); err == io.EOF { //nolint:errorlint // only a bare EOF is the end
+	chunk, offset, err = from.Next()
+	if err == io.EOF { //nolint:errorlint // only a bare EOF is the end
 		return nil, 0, nil
 	}
 	return chunk, offset, storageError(err)

@@ -148,7 +148,8 @@ func (r *reader) openFrames(file filesys.File, offset int64, wrap func(io.Reader
 }
 
 func (f *frameReader) fill(buffer []byte) error {
-	if f.offset += int64(len(buffer)); f.offset > f.file.Size {
+	f.offset += int64(len(buffer))
+	if f.offset > f.file.Size {
 		return wrongFile(f.file, errCutShort)
 	}
 	_, err := io.ReadFull(f, buffer)
@@ -210,7 +211,8 @@ func (f *frameReader) next() (kind byte, content []byte, err error) {
 	if little.Uint64(f.frame) != checksum(f.frame, at) {
 		return 0, nil, f.damaged(at, "a block fails its checksum")
 	}
-	if content, err = f.decompress(kind, f.frame[frameHeaderSize:], length); err != nil || len(content) != length {
+	content, err = f.decompress(kind, f.frame[frameHeaderSize:], length)
+	if err != nil || len(content) != length {
 		return 0, nil, f.damaged(at, "a block can't be decompressed")
 	}
 	return kind, content, nil

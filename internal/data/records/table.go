@@ -49,7 +49,7 @@ type tableReader struct {
 	first  int64 // the offset of the file's first row
 	inside bool  // the next line continues a row that began before the span
 
-	auditErr error // why the file couldn't be read for an audit
+	checkErr error // why the file couldn't be read to check for totals
 }
 
 // totalsSkipped counts the rows that were left out because they add up others.
@@ -71,7 +71,7 @@ func (t *tableReader) read(plan *table.Table, span filesys.Span) error {
 	if top.layout == nil {
 		return err
 	}
-	t.parser, t.first, t.cut = table.NewParser(top.layout, t.feedAudit), top.offset+int64(top.layout.Start), top.layout.FirstRow
+	t.parser, t.first, t.cut = table.NewParser(top.layout, t.feedTotalsCheck), top.offset+int64(top.layout.Start), top.layout.FirstRow
 	if t.inside, err = t.startsQuoted(top.layout.Dialect, span, t.first); err != nil {
 		return err
 	}
@@ -102,7 +102,8 @@ func (t *tableReader) take(text string, offset int64) error {
 		line := firstLine(text[skip:])
 		t.inside, skip = t.parser.EndsQuoted(terminated(line), true), skip+len(line)
 	}
-	if text = text[skip:]; text == "" {
+	text = text[skip:]
+	if text == "" {
 		return nil
 	}
 	if t.text == "" {
@@ -113,8 +114,8 @@ func (t *tableReader) take(text string, offset int64) error {
 	t.starts = slices.Grow(t.starts[:0], t.batchSize)
 	for t.parser.Reset(t.text); !t.parser.Done(); {
 		batch, bad := t.parser.Parse(t.starts[:t.batchSize])
-		if t.auditErr != nil {
-			return t.auditErr
+		if t.checkErr != nil {
+			return t.checkErr
 		}
 		t.meter.Add(meter.RecordsParsed, t.parser.Lines)
 		if t.parser.Totals > 0 {
@@ -128,7 +129,8 @@ func (t *tableReader) take(text string, offset int64) error {
 		case bad == nil:
 		case errors.Is(bad.Err, table.ErrOpenQuote):
 			t.pass(bad.Start)
-			if t.text = strings.Clone(t.text); len(t.text) > table.MaxQuoted {
+			t.text = strings.Clone(t.text)
+			if len(t.text) > table.MaxQuoted {
 				return t.lost(0, table.ErrLongQuote)
 			}
 			return nil
@@ -148,15 +150,15 @@ func (t *tableReader) take(text string, offset int64) error {
 // totals with no label. Those come from spreadsheets, and the check reads all of the file.
 const maxUnlabelled = 16 << 20
 
-// feedAudit reads the file from its start, so that every split of it comes to the same verdict.
-func (t *tableReader) feedAudit(kind table.Aggregate, audit *table.Audit) {
-	if t.auditErr != nil || kind == table.Unlabelled && t.file.Size > maxUnlabelled {
+// feedTotalsCheck reads the file from its start, so that every split of it comes to the same verdict.
+func (t *tableReader) feedTotalsCheck(kind table.Aggregate, check *table.TotalsCheck) {
+	if t.checkErr != nil || kind == table.Unlabelled && t.file.Size > maxUnlabelled {
 		return
 	}
 	rest := ""
-	t.auditErr = t.eachChunk(filesys.Whole(t.file), func(text string, offset int64) (more bool) {
+	t.checkErr = t.eachChunk(filesys.Whole(t.file), func(text string, offset int64) (more bool) {
 		text = text[min(max(t.first-offset, 0), int64(len(text))):]
-		rest, more = audit.Feed(rest + terminated(strings.Clone(text)))
+		rest, more = check.Feed(rest + terminated(strings.Clone(text)))
 		return more
 	})
 }

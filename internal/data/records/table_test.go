@@ -52,7 +52,7 @@ func TestTextThatMeansSomethingElseIsWrittenAsText(t *testing.T) {
 func TestPlanningLooksAtFewFiles(t *testing.T) {
 	dir := t.TempDir()
 	for i := range 100 {
-		text := "1;2\n" // no file shows a decimal mark
+		text := "1;2\n" // no file shows a decimal separator
 		if i%13 != 0 {
 			text = "<html>" // planning would refuse this, if it looked
 		}

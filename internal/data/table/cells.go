@@ -61,7 +61,8 @@ func (d Dialect) split(cells []string, text string, at int) (_ []string, next in
 				return cells, len(text), ErrOpenQuote
 			}
 			cells = append(cells, d.quoting.unquote(text[start+1:end]))
-			if at = end + 1; d.separator != ' ' {
+			at = end + 1
+			if d.separator != ' ' {
 				at = d.skipBlanks(text, at)
 			}
 			if !d.endsCell(text[at]) {
@@ -90,7 +91,8 @@ const null = `\N`
 
 // bare returns the text of a cell that has no quotes around it.
 func bare(cell string) string {
-	if cell = strings.TrimSpace(cell); cell == null {
+	cell = strings.TrimSpace(cell)
+	if cell == null {
 		return ""
 	}
 	return cell

@@ -51,7 +51,7 @@ func (t *Table) namesAll(header []string) bool {
 }
 
 // assign gives each of the file's columns its field.
-func (l *Layout) assign(rows []row, model *Layout) error {
+func (l *Layout) assign(rows []row, reference *Layout) error {
 	t, first := l.table, l.header
 	if first == nil && len(rows) > 0 {
 		first = rows[0].cells
@@ -68,14 +68,14 @@ func (l *Layout) assign(rows []row, model *Layout) error {
 	var err error
 	switch {
 	case t.slice != nil:
-		err = l.assignElements(first, rows, model)
+		err = l.assignElements(first, rows, reference)
 	case l.header != nil && (!t.options.AnyHeader || t.namesAll(l.header)):
 		err = l.assignByName()
 	default:
 		err = l.assignByPosition(first)
 	}
-	if err == nil && l.header == nil && model.header != nil && l.hasRows && !l.anyLength() {
-		err = l.checkPositions(model)
+	if err == nil && l.header == nil && reference.header != nil && l.hasRows && !l.anyLength() {
+		err = l.checkPositions(reference)
 	}
 	return err
 }
@@ -120,7 +120,8 @@ func (l *Layout) assignByPosition(first []string) error {
 	needed := 0
 	var names []string
 	for i, f := range t.fields {
-		if names = append(names, f.own); !f.optional {
+		names = append(names, f.own)
+		if !f.optional {
 			needed = i + 1
 		}
 	}
@@ -129,7 +130,8 @@ func (l *Layout) assignByPosition(first []string) error {
 			plural(len(first), "cell"), l.name(), list(first), strings.Join(names, ", "), separatorOption)
 	}
 	for i := range l.columns {
-		if l.columns[i].optional = true; i < len(t.fields) {
+		l.columns[i].optional = true
+		if i < len(t.fields) {
 			l.columns[i].field = t.fields[i]
 			l.columns[i].optional = t.fields[i].trailing
 		}
@@ -138,13 +140,13 @@ func (l *Layout) assignByPosition(first []string) error {
 }
 
 // assignElements lays the picked columns out as the elements of a slice.
-func (l *Layout) assignElements(first []string, rows []row, model *Layout) error {
+func (l *Layout) assignElements(first []string, rows []row, reference *Layout) error {
 	element := l.table.fields[0]
 	l.elementSize = l.table.slice.Elem().Size()
 	var err error
 	// Where rows are words too, a lone row is taken for a header, and mustn't pass unchecked.
-	if model.hasRows && (l.hasRows || l.header != nil && l.table.KeepsText()) && !l.anyLength() && !l.namesPicked() {
-		l.picked, err = l.matchElements(model, rows)
+	if reference.hasRows && (l.hasRows || l.header != nil && l.table.KeepsText()) && !l.anyLength() && !l.namesPicked() {
+		l.picked, err = l.matchElements(reference, rows)
 	} else {
 		l.picked, err = l.pick(first, rows)
 	}

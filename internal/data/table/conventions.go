@@ -48,8 +48,8 @@ func (c *Conventions) Complete() bool {
 	return (c.decimal != 0 || t.decimal != 0 || !t.readsNumbers()) && (c.order != unknownOrder || t.options.DateLayout != "" || !t.reads(kindTime))
 }
 
-// model returns the layout that the input's other files follow, or an empty one.
-func (c *Conventions) model() *Layout {
+// reference returns the first file's layout, which the others follow, or an empty one.
+func (c *Conventions) reference() *Layout {
 	if c == nil || c.first == nil {
 		return &Layout{}
 	}
@@ -62,7 +62,7 @@ func (l *Layout) settleNotation(c *Conventions) {
 	input := l.shown
 	if c != nil {
 		input.order = c.order
-		if c.model().separator == l.separator { // a file with another separator has another origin
+		if c.reference().separator == l.separator { // a file with another separator has another origin
 			input.decimal = c.decimal
 		}
 	}
@@ -85,7 +85,7 @@ func (l *Layout) settleNotation(c *Conventions) {
 	}
 }
 
-// showNotation finds the decimal mark and the order of dates that most of the first
+// showNotation finds the decimal separator and the order of dates that most of the first
 // rows show, in the columns that are read.
 func (l *Layout) showNotation(rows []row) {
 	points := 0 // less commas
@@ -95,7 +95,7 @@ func (l *Layout) showNotation(rows []row) {
 			case kind == kindTime && l.shown.order == unknownOrder:
 				l.shown.order = orderOf(strings.TrimSpace(cell))
 			case kind.numeric():
-				points += markVote(cell, kind != kindFloat && (l.separator == ';' || strings.Contains(cell, ",")))
+				points += decimalVote(cell, kind != kindFloat && (l.separator == ';' || strings.Contains(cell, ",")))
 			}
 		}
 	}
@@ -106,16 +106,16 @@ func (l *Layout) showNotation(rows []row) {
 	}
 }
 
-// markVote returns 1 if cell needs a decimal point, -1 if a comma, and otherwise 0.
-// In a number that must be whole, a mark that could be either groups digits.
-func markVote(cell string, whole bool) int {
-	mark := strings.LastIndexAny(cell, ".,")
-	if mark < 0 {
+// decimalVote returns 1 if cell needs a decimal point, -1 if a comma, and otherwise 0.
+// In a number that must be whole, a point or comma that could be either groups digits.
+func decimalVote(cell string, whole bool) int {
+	last := strings.LastIndexAny(cell, ".,")
+	if last < 0 {
 		return 0
 	}
-	point, comma := readings(strings.TrimSpace(cell))
-	if point && comma && whole && strings.Trim(cell[mark+1:], "0 ") != "" {
-		point, comma = cell[mark] == ',', cell[mark] == '.'
+	point, comma := validDecimals(strings.TrimSpace(cell))
+	if point && comma && whole && strings.Trim(cell[last+1:], "0 ") != "" {
+		point, comma = cell[last] == ',', cell[last] == '.'
 	}
 	switch {
 	case point == comma:
@@ -126,67 +126,67 @@ func markVote(cell string, whole bool) int {
 	return -1
 }
 
-// continues reports whether a file with no header goes on from the model, as the
+// continues reports whether a file with no header goes on from the reference, as the
 // parts of a file that was cut up do.
-func (l *Layout) continues(model *Layout, rows []row) bool {
-	return model.header != nil && len(rows) > 0 && l.separator == model.separator && model.isWhole(rows[0].cells)
+func (l *Layout) continues(reference *Layout, rows []row) bool {
+	return reference.header != nil && len(rows) > 0 && l.separator == reference.separator && reference.isWhole(rows[0].cells)
 }
 
 // checkPositions refuses a file with no header whose columns, taken in order, aren't
-// those that the model's header names.
-func (l *Layout) checkPositions(model *Layout) error {
+// those that the reference's header names.
+func (l *Layout) checkPositions(reference *Layout) error {
 	for i, c := range l.columns {
-		if c.kind != kindUnused && (i >= len(model.columns) && !c.optional ||
-			i < len(model.columns) && (model.columns[i].kind == kindUnused || model.columns[i].offset != c.offset)) {
+		if c.kind != kindUnused && (i >= len(reference.columns) && !c.optional ||
+			i < len(reference.columns) && (reference.columns[i].kind == kindUnused || reference.columns[i].offset != c.offset)) {
 			return fmt.Errorf("it has no header, and its %s separated by %s don't fit the header of the input's first file (%s); give it a header",
-				plural(len(l.columns), "cell"), l.name(), list(model.header))
+				plural(len(l.columns), "cell"), l.name(), list(reference.header))
 		}
 	}
 	return nil
 }
 
-// matchElements returns this file's columns for the elements that the model's rows
+// matchElements returns this file's columns for the elements that the reference's rows
 // have: by name if both files have a header, and otherwise by position.
-func (l *Layout) matchElements(model *Layout, rows []row) ([]int, error) {
+func (l *Layout) matchElements(reference *Layout, rows []row) ([]int, error) {
 	t := l.table
-	byName := l.header != nil && model.header != nil && !sameNames(l.header, model.header)
+	byName := l.header != nil && reference.header != nil && !sameNames(l.header, reference.header)
 	var picked []int
-	for _, i := range model.picked {
+	for _, i := range reference.picked {
 		if byName {
-			found := (&field{names: []string{model.header[i]}}).find(l.header)
+			found := (&field{names: []string{reference.header[i]}}).find(l.header)
 			if len(found) != 1 && t.options.AnyHeader {
-				return model.picked, l.checkWidth(model, rows)
+				return reference.picked, l.checkWidth(reference, rows)
 			} else if len(found) != 1 {
-				return nil, l.otherHeader(model)
+				return nil, l.otherHeader(reference)
 			}
 			i = found[0]
 		}
 		picked = append(picked, i)
 	}
 	if !byName {
-		return picked, l.checkWidth(model, rows)
+		return picked, l.checkWidth(reference, rows)
 	}
 	for i, name := range l.header {
-		known := slices.Contains(picked, i) || (&field{names: []string{name}}).find(model.header) != nil
+		known := slices.Contains(picked, i) || (&field{names: []string{name}}).find(reference.header) != nil
 		if t.options.Pick == "" && !known && !l.isLabel(i, rows) {
-			return nil, l.otherHeader(model)
+			return nil, l.otherHeader(reference)
 		}
 	}
 	return picked, nil
 }
 
-func (l *Layout) otherHeader(model *Layout) error {
-	return fmt.Errorf("its header has %s, but that of the input's first file has %s; give every file a header with the same names", list(l.header), list(model.header))
+func (l *Layout) otherHeader(reference *Layout) error {
+	return fmt.Errorf("its header has %s, but that of the input's first file has %s; give every file a header with the same names", list(l.header), list(reference.header))
 }
 
-// checkWidth refuses a file that lacks one of the model's columns, or has more numbers.
-func (l *Layout) checkWidth(model *Layout, rows []row) error {
-	fits := slices.Max(model.picked) < len(l.columns)
-	for i := len(model.columns); i < len(l.columns) && l.table.options.Pick == ""; i++ {
+// checkWidth refuses a file that lacks one of the reference's columns, or has more numbers.
+func (l *Layout) checkWidth(reference *Layout, rows []row) error {
+	fits := slices.Max(reference.picked) < len(l.columns)
+	for i := len(reference.columns); i < len(l.columns) && l.table.options.Pick == ""; i++ {
 		fits = fits && l.isLabel(i, rows)
 	}
 	if !fits {
-		return fmt.Errorf("it has %s, but the input's first file has %d", plural(len(l.columns), "column"), len(model.columns))
+		return fmt.Errorf("it has %s, but the input's first file has %d", plural(len(l.columns), "column"), len(reference.columns))
 	}
 	return nil
 }

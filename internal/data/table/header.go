@@ -8,12 +8,12 @@ import (
 
 // findNames looks for a row that names a struct's fields, above the first row of data.
 // It prefers the row that names most.
-func (t *Table) findNames(readings []reading) (best reading, header row, found bool) {
+func (t *Table) findNames(candidates []candidate) (best candidate, header row, found bool) {
 	if t.slice != nil || t.options.NoHeader {
 		return best, header, false
 	}
 	most := 0
-	for _, r := range readings {
+	for _, r := range candidates {
 		for _, row := range r.rows[:min(len(r.rows), maxTitle)] {
 			if t.fitsByPosition(row.cells) && !t.namesAll(row.cells) || found && row.start > header.start && t.namesAll(header.cells) {
 				break
@@ -24,7 +24,7 @@ func (t *Table) findNames(readings []reading) (best reading, header row, found b
 		}
 	}
 	// Words in a title may happen to be the names, but then the rows don't line up.
-	if found && best.separator == ' ' && len(readings) > 1 {
+	if found && best.separator == ' ' && len(candidates) > 1 {
 		last := best.rows[len(best.rows)-1]
 		found = len(last.cells) == len(header.cells) || t.options.Ragged
 	}
@@ -50,7 +50,7 @@ func (t *Table) fitsByPosition(cells []string) (fits bool) {
 
 // findHeader passes any title, and takes the row below it for the header if it has
 // words where the next rows have numbers. usual is the header of the input's first file.
-func (l *Layout) findHeader(r reading, usual []string) {
+func (l *Layout) findHeader(r candidate, usual []string) {
 	t := l.table
 	top := r.rows[:min(len(r.rows), maxTitle+1)]
 	if i := slices.IndexFunc(top, func(row row) bool { return usual != nil && sameNames(row.cells, usual) }); i >= 0 {
@@ -77,7 +77,7 @@ func (l *Layout) findHeader(r reading, usual []string) {
 }
 
 // isTitle reports whether row i is words that don't line up with the columns.
-func (r reading) isTitle(i, width int) bool {
+func (r candidate) isTitle(i, width int) bool {
 	cells := r.rows[i].cells
 	if width < 2 || filled(cells) == 0 || isValue(cells[0]) || isMissing(cells[0]) {
 		return false

@@ -128,21 +128,22 @@ func (l *Layout) cellError(i int, cell string, err error) error {
 	if name != "" {
 		name = " (" + clip(name) + ")"
 	}
-	if cell = strconv.Quote(clip(cell)); cell == `""` {
+	cell = strconv.Quote(clip(cell))
+	if cell == `""` {
 		cell = "the cell"
 	}
 	return fmt.Errorf("column %d%s: %s %w", i+1, name, cell, err)
 }
 
 func (l *Layout) widthError(n int) error {
-	model, hint := "the first row", ""
+	reference, hint := "the first row", ""
 	if l.header != nil {
-		model = "the header"
+		reference = "the header"
 	}
 	if n > len(l.columns) {
 		hint = "; a cell that holds the separator must be in quotes"
 	}
-	return fmt.Errorf("the row has %s separated by %s, but %s has %d%s", plural(n, "cell"), l.name(), model, len(l.columns), hint)
+	return fmt.Errorf("the row has %s separated by %s, but %s has %d%s", plural(n, "cell"), l.name(), reference, len(l.columns), hint)
 }
 
 func (d Dialect) name() string {

@@ -16,16 +16,17 @@ const decimalOption = "--decimal (TableOptions.Decimal)"
 var (
 	errNotNumber = errors.New("isn't a number")
 	errNotWhole  = errors.New("isn't a whole number")
-	errAmbiguous = errors.New("is ambiguous: its mark may be decimal or may group thousands; name the decimal mark with " + decimalOption)
+	errAmbiguous = errors.New("is ambiguous: its point or comma may be the decimal separator or may group thousands; name the decimal separator with " + decimalOption)
 )
 
 func isDigit(b byte) bool { return b-'0' <= 9 }
 
-func otherMark(mark byte) byte { return '.' + ',' - mark }
+// groupSeparator returns whichever of point and comma isn't the decimal separator.
+func groupSeparator(decimal byte) byte { return '.' + ',' - decimal }
 
 // plainNumber appends cell as strconv spells it, if it is a number when written
-// with the given decimal mark. Digits may be grouped in threes or as in India.
-func plainNumber(dst []byte, cell string, mark byte) ([]byte, bool) {
+// with the given decimal separator. Digits may be grouped in threes or as in India.
+func plainNumber(dst []byte, cell string, decimal byte) ([]byte, bool) {
 	if rest, ok := strings.CutPrefix(cell, "−"); ok {
 		dst, cell = append(dst, '-'), rest
 	} else if cell != "" && cell[0] == '-' {
@@ -36,7 +37,7 @@ func plainNumber(dst []byte, cell string, mark byte) ([]byte, bool) {
 	whole := digitRun(cell)
 	zeroFirst := strings.HasPrefix(cell, "0")
 	dst, cell = append(dst, cell[:whole]...), cell[whole:]
-	if r, size := utf8.DecodeRuneInString(cell); r == rune(otherMark(mark)) || groupsDigits(r) {
+	if r, size := utf8.DecodeRuneInString(cell); r == rune(groupSeparator(decimal)) || groupsDigits(r) {
 		if whole == 0 || whole > 3 || zeroFirst {
 			return dst, false
 		}
@@ -53,7 +54,7 @@ func plainNumber(dst []byte, cell string, mark byte) ([]byte, bool) {
 		}
 	}
 	fraction := 0
-	if cell != "" && cell[0] == mark {
+	if cell != "" && cell[0] == decimal {
 		fraction = digitRun(cell[1:])
 		dst, cell = append(append(dst, '.'), cell[1:1+fraction]...), cell[1+fraction:]
 	}
@@ -75,14 +76,15 @@ func isExponent(s string) bool {
 	if len(s) < 2 || s[0]|0x20 != 'e' {
 		return false
 	}
-	if s = s[1:]; s[0] == '+' || s[0] == '-' {
+	s = s[1:]
+	if s[0] == '+' || s[0] == '-' {
 		s = s[1:]
 	}
 	return s != "" && digitRun(s) == len(s)
 }
 
-// readings reports with which decimal marks cell is a number.
-func readings(cell string) (point, comma bool) {
+// validDecimals reports with which decimal separators cell is a number.
+func validDecimals(cell string) (point, comma bool) {
 	var buffer [64]byte
 	_, point = plainNumber(buffer[:0], cell, '.')
 	_, comma = plainNumber(buffer[:0], cell, ',')
@@ -90,18 +92,18 @@ func readings(cell string) (point, comma bool) {
 }
 
 func isNumber(cell string) bool {
-	point, comma := readings(strings.TrimSpace(cell))
+	point, comma := validDecimals(strings.TrimSpace(cell))
 	return point || comma
 }
 
-// markFor returns the decimal mark with which to read cell.
-func (l *Layout) markFor(cell string) (byte, error) {
+// decimalFor returns the decimal separator with which to read cell.
+func (l *Layout) decimalFor(cell string) (byte, error) {
 	if l.decimal != 0 {
 		return l.decimal, nil
 	} else if strings.IndexByte(cell, ',') < 0 && (l.plainDecimal == '.' || strings.IndexByte(cell, '.') < 0) {
 		return '.', nil
 	}
-	switch point, comma := readings(cell); {
+	switch point, comma := validDecimals(cell); {
 	case !comma:
 		return '.', nil
 	case !point:
@@ -152,15 +154,15 @@ func (c *column) setSmallWhole(cell string, row unsafe.Pointer) bool {
 }
 
 func (l *Layout) setNumber(c *column, cell string, to unsafe.Pointer) error {
-	mark, err := l.markFor(cell)
+	decimal, err := l.decimalFor(cell)
 	if err != nil {
 		return err
 	}
 	var buffer [64]byte
-	plain, ok := plainNumber(buffer[:0], cell, mark)
+	plain, ok := plainNumber(buffer[:0], cell, decimal)
 	if !ok {
 		if isNumber(cell) {
-			return fmt.Errorf("isn't a number where the decimal mark is %q; name the mark with %s", mark, decimalOption)
+			return fmt.Errorf("isn't a number where the decimal separator is %q; name the decimal separator with %s", decimal, decimalOption)
 		}
 		return errNotNumber
 	}
@@ -179,7 +181,8 @@ func (l *Layout) setNumber(c *column, cell string, to unsafe.Pointer) error {
 		storeInt(to, c.size, v)
 	default:
 		var v float64
-		if v, err = strconv.ParseFloat(text, bits); bits == 32 {
+		v, err = strconv.ParseFloat(text, bits)
+		if bits == 32 {
 			*(*float32)(to) = float32(v)
 		} else {
 			*(*float64)(to) = v

@@ -25,8 +25,8 @@ type Parser struct {
 	// Totals counts the rows that were left out because they aggregate others.
 	Totals int64
 
-	feed   func(Aggregate, *Audit)
-	audits [meanOfRows + 1]*Audit
+	feed   func(Aggregate, *TotalsCheck)
+	checks [meanOfRows + 1]*TotalsCheck
 
 	rows  reflect.Value // a slice that each Batch reuses
 	batch Batch
@@ -40,8 +40,8 @@ type Parser struct {
 }
 
 // NewParser returns a parser for a file of the given layout. It calls feed if a row
-// may be totals, to have an Audit fed with the file.
-func NewParser(layout *Layout, feed func(Aggregate, *Audit)) *Parser {
+// may be totals, to have a TotalsCheck fed with the file.
+func NewParser(layout *Layout, feed func(Aggregate, *TotalsCheck)) *Parser {
 	return &Parser{scanner: scanner{Layout: layout}, feed: feed}
 }
 

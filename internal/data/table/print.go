@@ -16,7 +16,8 @@ func newCell(typ reflect.Type, loose bool) (c cell, ok bool) {
 	pointer := reflect.PointerTo(typ)
 	switch {
 	case isOptional(typ):
-		if c, ok = newCell(typ.Field(0).Type, loose); ok {
+		c, ok = newCell(typ.Field(0).Type, loose)
+		if ok {
 			c.print = ifValid(typ.Field(1).Offset, c.print)
 		}
 		return c, ok

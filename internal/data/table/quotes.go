@@ -95,8 +95,8 @@ func (t *Table) findQuoting(d Dialect, head string, whole bool, usual quoting) q
 	return quotesDoubled
 }
 
-// hasQuotedCell reports whether a reading with no quoting has a cell with quotes around it.
-func (r reading) hasQuotedCell() bool {
+// hasQuotedCell reports whether a candidate with no quoting has a cell with quotes around it.
+func (r candidate) hasQuotedCell() bool {
 	return slices.ContainsFunc(r.rows, func(row row) bool {
 		return slices.ContainsFunc(row.cells, func(cell string) bool { return len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' })
 	})

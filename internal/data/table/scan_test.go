@@ -31,7 +31,7 @@ func newParser[T any](tb testing.TB, options Options, text string) (*Parser, str
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return NewParser(layout, func(Aggregate, *Audit) {}), text[layout.Start:]
+	return NewParser(layout, func(Aggregate, *TotalsCheck) {}), text[layout.Start:]
 }
 
 // parseAll returns the rows, and a line for each bad one.
@@ -179,7 +179,7 @@ func compareWays[T any](t *testing.T, options Options, text string) bool {
 	if err != nil {
 		return false
 	}
-	fast, slow := NewParser(layout, func(Aggregate, *Audit) {}), NewParser(layout, func(Aggregate, *Audit) {})
+	fast, slow := NewParser(layout, func(Aggregate, *TotalsCheck) {}), NewParser(layout, func(Aggregate, *TotalsCheck) {})
 	got, gotFaults := parseAll[T](fast, text[layout.Start:], true)
 	want, wantFaults := parseAll[T](slow, text[layout.Start:], false)
 	if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(gotFaults, wantFaults) || fast.Lines != slow.Lines {

@@ -13,23 +13,23 @@ const (
 	separatorOption = "--separator (TableOptions.Separator)"
 )
 
-// chooseSeparator returns the reading that makes a table of a file's head. usual is
+// chooseSeparator returns the candidate that makes a table of a file's head. usual is
 // the separator of the input's first file, or 0.
-func (t *Table) chooseSeparator(head string, readings []reading, usual byte) (reading, error) {
-	fitting := slices.DeleteFunc(slices.Clone(readings), func(r reading) bool { return !r.fits(t.options.Ragged) })
+func (t *Table) chooseSeparator(head string, candidates []candidate, usual byte) (candidate, error) {
+	fitting := slices.DeleteFunc(slices.Clone(candidates), func(r candidate) bool { return !r.fits(t.options.Ragged) })
 	if len(fitting) == 0 {
 		// There is one column, whose cells may hold anything but a comma.
-		return readings[max(slices.IndexFunc(readings, func(r reading) bool { return r.separator == ',' }), 0)], nil
+		return candidates[max(slices.IndexFunc(candidates, func(r candidate) bool { return r.separator == ',' }), 0)], nil
 	}
-	clean := slices.DeleteFunc(slices.Clone(fitting), func(r reading) bool {
-		return slices.ContainsFunc(fitting, func(other reading) bool { return other.separator != r.separator && r.joinsNumbers(other.separator) })
+	clean := slices.DeleteFunc(slices.Clone(fitting), func(r candidate) bool {
+		return slices.ContainsFunc(fitting, func(other candidate) bool { return other.separator != r.separator && r.joinsNumbers(other.separator) })
 	})
 	if len(clean) > 0 {
 		fitting = clean
 	}
-	slices.SortStableFunc(fitting, func(a, b reading) int { return t.compareReadings(a, b, usual) })
-	if len(fitting) > 1 && t.compareReadings(fitting[0], fitting[1], usual) == 0 {
-		return reading{}, fmt.Errorf("its cells may be separated by %s or by %s; say which with %s", fitting[0].name(), fitting[1].name(), separatorOption)
+	slices.SortStableFunc(fitting, func(a, b candidate) int { return t.compareCandidates(a, b, usual) })
+	if len(fitting) > 1 && t.compareCandidates(fitting[0], fitting[1], usual) == 0 {
+		return candidate{}, fmt.Errorf("its cells may be separated by %s or by %s; say which with %s", fitting[0].name(), fitting[1].name(), separatorOption)
 	}
 	best := fitting[0]
 	if !t.mayBeOneColumn(best) {
@@ -38,12 +38,12 @@ func (t *Table) chooseSeparator(head string, readings []reading, usual byte) (re
 		best.separator = ';'
 		return best.read(head, shortSample), nil
 	}
-	return best, fmt.Errorf("its commas may separate two columns or be decimal marks in one; name the decimal mark with %s", decimalOption)
+	return best, fmt.Errorf("its commas may separate two columns or be decimal separators in one; name the decimal separator with %s", decimalOption)
 }
 
-// mayBeOneColumn reports whether a reading with commas is one word above rows such as
-// "1,5", which is how a column of floats is saved where the comma is the decimal mark.
-func (t *Table) mayBeOneColumn(r reading) bool {
+// mayBeOneColumn reports whether a candidate with commas is one word above rows such as
+// "1,5", which is how a column of floats is saved where the comma is the decimal separator.
+func (t *Table) mayBeOneColumn(r candidate) bool {
 	if r.separator != ',' || t.slice == nil || !t.reads(kindFloat) || len(t.separators) == 1 || t.decimal == '.' {
 		return false
 	}
@@ -56,8 +56,8 @@ func (t *Table) mayBeOneColumn(r reading) bool {
 		!slices.ContainsFunc(r.rows[top:], func(row row) bool { return len(row.cells) > 2 || !isNumber(strings.Join(row.cells, ",")) })
 }
 
-// compareReadings puts the likelier first. Spaces and commas come late, as text is full of them.
-func (t *Table) compareReadings(a, b reading, usual byte) int {
+// compareCandidates puts the likelier first. Spaces and commas come late, as text is full of them.
+func (t *Table) compareCandidates(a, b candidate, usual byte) int {
 	against := func(holds func(separator byte) bool) int {
 		if holds(a.separator) == holds(b.separator) {
 			return 0
@@ -78,7 +78,7 @@ func (t *Table) compareReadings(a, b reading, usual byte) int {
 }
 
 // fits reports whether the separator cuts at least half of the rows alike.
-func (r reading) fits(ragged bool) bool {
+func (r candidate) fits(ragged bool) bool {
 	if ragged {
 		return slices.ContainsFunc(r.rows, func(row row) bool { return len(row.cells) > 1 })
 	}
@@ -88,7 +88,7 @@ func (r reading) fits(ragged bool) bool {
 
 // usualWidth returns the commonest count of cells in the lower half of the rows,
 // which is clear of any title.
-func (r reading) usualWidth() (width int) {
+func (r candidate) usualWidth() (width int) {
 	counts := map[int]int{}
 	for _, row := range r.rows[(len(r.rows)-1)/2:] {
 		n := len(row.cells)
@@ -102,7 +102,7 @@ func (r reading) usualWidth() (width int) {
 
 // shape counts the rows that aren't as wide as the rest or have a stray quote. Those
 // at the top with words in them are titles.
-func (r reading) shape(ragged bool) (titles, uneven int) {
+func (r candidate) shape(ragged bool) (titles, uneven int) {
 	if len(r.rows) == 0 {
 		return 0, 0
 	}
@@ -130,7 +130,7 @@ func hasLetter(cell string) bool { return strings.ContainsFunc(cell, unicode.IsL
 // joinsNumbers reports whether most rows have a cell that another separator would
 // cut numbers out of, as a comma leaves "5;2" in "1,5;2,5". A space beside a word, as
 // in "Plot 5", doesn't count.
-func (r reading) joinsNumbers(other byte) bool {
+func (r candidate) joinsNumbers(other byte) bool {
 	joined := func(cell string) bool {
 		if strings.IndexByte(cell, other) < 0 {
 			return false

@@ -11,7 +11,7 @@ const (
 	HeadSize = 64 << 10
 
 	maxTitle    = 30  // rows above the header
-	maxSample   = 500 // rows that show the quoting, the labels and the decimal mark
+	maxSample   = 500 // rows that show the quoting, the labels and the decimal separator
 	shortSample = 50  // rows that show the separator and the header
 )
 
@@ -26,15 +26,15 @@ type row struct {
 	broken     bool // text follows a closing quote
 }
 
-// A reading is the top of a file, cut at one separator.
-type reading struct {
+// A candidate is a dialect that a file may have, with the first rows as it would cut them.
+type candidate struct {
 	Dialect
 	rows []row
 }
 
 // read cuts up to n rows that aren't empty.
-func (d Dialect) read(head string, n int) reading {
-	r := reading{Dialect: d}
+func (d Dialect) read(head string, n int) candidate {
+	r := candidate{Dialect: d}
 	cells := make([]string, 0, min(8*n, len(head)))
 	for at := 0; at < len(head) && len(r.rows) < n; {
 		all, next, err := d.split(cells, head, at)
@@ -52,9 +52,9 @@ func (d Dialect) read(head string, n int) reading {
 // from the conventions of its input. Those are nil if it is the only file. Its errors
 // say that the file is wrong, not that a row is.
 func (t *Table) Sniff(head string, whole bool, conventions *Conventions) (*Layout, error) {
-	model := conventions.model()
+	reference := conventions.reference()
 	l := &Layout{table: t, dates: dates{given: t.options.DateLayout}}
-	if err := l.findTop(head, whole, model); err != nil {
+	if err := l.findTop(head, whole, reference); err != nil {
 		return nil, err
 	}
 	body := head[l.Start:]
@@ -66,16 +66,16 @@ func (t *Table) Sniff(head string, whole bool, conventions *Conventions) (*Layou
 		return nil, ErrNoRows
 	}
 	l.hasRows = len(rows) > 0
-	// Once the first file has shown that its header is words, no row of numbers is in doubt.
-	if l.header == nil && (model.table == nil || slices.ContainsFunc(model.header, isNumber)) {
+	// Once the first file has shown that its header is words, no row of numbers is ambiguous.
+	if l.header == nil && (reference.table == nil || slices.ContainsFunc(reference.header, isNumber)) {
 		if err := l.checkFirstRow(rows); err != nil {
 			return nil, err
 		}
 	}
-	if l.header == nil && l.continues(model, rows) {
-		l.header = model.header
+	if l.header == nil && l.continues(reference, rows) {
+		l.header = reference.header
 	}
-	if err := l.assign(rows, model); err != nil {
+	if err := l.assign(rows, reference); err != nil {
 		return nil, err
 	}
 	l.showNotation(rows)
@@ -90,22 +90,22 @@ func (t *Table) Sniff(head string, whole bool, conventions *Conventions) (*Layou
 }
 
 // findTop finds the dialect, the header, and where the rows start.
-func (l *Layout) findTop(head string, whole bool, model *Layout) error {
+func (l *Layout) findTop(head string, whole bool, reference *Layout) error {
 	t := l.table
-	readings := t.readings(head, whole, model)
-	if len(readings) == 0 {
+	candidates := t.candidates(head, whole, reference)
+	if len(candidates) == 0 {
 		return ErrNoRows
 	}
-	r, header, named := t.findNames(readings)
+	r, header, named := t.findNames(candidates)
 	if named {
 		l.header, l.Start = header.cells, header.end
 	} else {
 		var err error
-		if r, err = t.chooseSeparator(head, readings, model.separator); err != nil {
+		if r, err = t.chooseSeparator(head, candidates, reference.separator); err != nil {
 			return err
 		}
 		if !t.options.NoHeader {
-			l.findHeader(r, model.header)
+			l.findHeader(r, reference.header)
 		}
 	}
 	l.Dialect = r.Dialect
@@ -115,21 +115,21 @@ func (l *Layout) findTop(head string, whole bool, model *Layout) error {
 	return nil
 }
 
-// readings cuts a file's head at each separator that it has.
-func (t *Table) readings(head string, whole bool, model *Layout) (readings []reading) {
+// candidates cuts a file's head at each separator that it has.
+func (t *Table) candidates(head string, whole bool, reference *Layout) (candidates []candidate) {
 	for _, separator := range t.separators {
 		// A file that has none of them is one column, which is read with commas.
 		if len(t.separators) > 1 && separator != ',' && separator != ' ' && strings.IndexByte(head, separator) < 0 {
 			continue
 		}
 		d, usual := Dialect{separator: separator, comments: strings.Fields(t.options.Comment)}, quotesDoubled
-		if separator == model.separator {
-			usual = model.quoting
+		if separator == reference.separator {
+			usual = reference.quoting
 		}
 		d.quoting = t.findQuoting(d, head, whole, usual)
 		if r := d.read(head, shortSample); len(r.rows) > 0 {
-			readings = append(readings, r)
+			candidates = append(candidates, r)
 		}
 	}
-	return readings
+	return candidates
 }

@@ -105,10 +105,12 @@ func newTable(row reflect.Type, options Options) (*Table, error) {
 		return nil, errors.New("a table can't have both Header and NoHeader")
 	}
 	var known bool
-	if t.decimal, known = decimals[strings.ToLower(options.Decimal)]; !known {
-		return nil, fmt.Errorf("the decimal mark %q is neither point nor comma", options.Decimal)
+	t.decimal, known = decimals[strings.ToLower(options.Decimal)]
+	if !known {
+		return nil, fmt.Errorf("the decimal separator %q is neither point nor comma", options.Decimal)
 	}
-	if t.quoting, known = quotings[options.Quotes]; !known {
+	t.quoting, known = quotings[options.Quotes]
+	if !known {
 		return nil, fmt.Errorf("quotes are double, backslash or none, not %q", options.Quotes)
 	}
 	if !slices.Contains([]string{"", "skip", "keep"}, options.Totals) {
@@ -205,7 +207,8 @@ func newField(typ reflect.Type, offset uintptr) (field, error) {
 	if isOptional(typ) {
 		f.typ, f.valid = typ.Field(0).Type, offset+typ.Field(1).Offset
 	}
-	if f.kind = kindOf(f.typ); f.kind == kindUnused {
+	f.kind = kindOf(f.typ)
+	if f.kind == kindUnused {
 		return f, fmt.Errorf("a cell can't hold %v: use a string, number, bool, time.Time, encoding.TextUnmarshaler, or an Optional of one", typ)
 	}
 	return f, nil

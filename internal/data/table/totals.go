@@ -117,23 +117,23 @@ func (l *Layout) totalsLabel(cells []string, text string) (column int, kind Aggr
 func (c *column) isText() bool { return c.kind == kindString || c.kind == kindUnmarshaler }
 
 // skipsAsTotals reports whether the row in p.cells aggregates others. It is an error
-// if that is in doubt and the row's reader wouldn't see the label.
+// if that is ambiguous and the row's reader wouldn't see the label.
 func (p *Parser) skipsAsTotals(text string) (skip bool, _ error) {
 	i, kind := p.totalsLabel(p.cells, text)
 	told := p.table.options.Totals == "skip"
 	switch {
 	case kind == Unlabelled:
 		// A row with no label can be totals only at the end of a file, and so of the text.
-		if p.at < p.end || !p.table.reads(kindFloat) || !p.mayBeSum(p.cells) || !p.audit(kind).endsWithSum(p.cells) {
+		if p.at < p.end || !p.table.reads(kindFloat) || !p.mayBeSum(p.cells) || !p.check(kind).endsWithSum(p.cells) {
 			return false, nil
-		} else if !told && p.audit(kind).rows < surelyAdded {
+		} else if !told && p.check(kind).rows < surelyAdded {
 			return false, errEndsWithSum
 		}
 		return true, nil
 	case told:
 		return true, nil
-	case p.audit(kind).addsUp():
-		if p.audit(kind).amongst {
+	case p.check(kind).addsUp():
+		if p.check(kind).amongst {
 			return false, p.cellError(i, p.cells[i], errMayBeMeans)
 		}
 		return true, nil
@@ -159,16 +159,16 @@ func (p *Parser) lacksCell() bool {
 	return false
 }
 
-func (p *Parser) audit(kind Aggregate) *Audit {
-	if p.audits[kind] == nil {
-		p.audits[kind] = p.NewAudit(kind)
-		p.feed(kind, p.audits[kind])
+func (p *Parser) check(kind Aggregate) *TotalsCheck {
+	if p.checks[kind] == nil {
+		p.checks[kind] = p.newTotalsCheck(kind)
+		p.feed(kind, p.checks[kind])
 	}
-	return p.audits[kind]
+	return p.checks[kind]
 }
 
 // mayBeSum reports whether a row with no label is far enough beyond the first rows to
-// be worth an Audit. Where a column has both signs, that is known only of a short file.
+// be worth a TotalsCheck. Where a column has both signs, that is known only of a short file.
 func (l *Layout) mayBeSum(cells []string) (may bool) {
 	if len(l.sample) < fewestAdded {
 		return false

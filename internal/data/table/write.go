@@ -166,7 +166,8 @@ func quote(line []byte, start int, guard bool) []byte {
 		return line
 	}
 	text = strings.ReplaceAll(string(line[start:]), `"`, `""`)
-	if line = append(line[:start], '"'); formula {
+	line = append(line[:start], '"')
+	if formula {
 		line = append(line, '\'')
 	}
 	return append(append(line, text...), '"')
