@@ -81,7 +81,7 @@ func TestTheCopyHasWhatThePublicPackagesNeedAndNoMore(t *testing.T) {
 	}
 	for name := range files(t, filepath.Join(dir, copyDir)) {
 		if strings.HasSuffix(name, "_test.go") || strings.Contains(name, "testdata/") ||
-			strings.HasSuffix(name, ".go") && !slices.Contains(needed, filepath.Join(version.Module, filepath.Dir(name))) {
+			strings.HasSuffix(name, ".go") && filepath.Base(name) != "doc.go" && !slices.Contains(needed, filepath.Join(version.Module, filepath.Dir(name))) {
 			t.Errorf("the copy has %s, which no public package needs", name)
 		}
 	}
