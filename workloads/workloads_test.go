@@ -36,30 +36,53 @@ type place struct {
 	files workloads.Files
 }
 
-// everywhere runs a test on local files with every arm, and on HDFS with both engines.
-func everywhere(t *testing.T, name string, test func(place)) {
-	source := testenv.Data(t, name)
-	data, err := os.ReadFile(source)
+// A placer runs a test with a public file on some file system.
+type placer func(t *testing.T, name string, test func(place))
+
+// withPublicFile starts an application whose jobs read the file in three splits.
+func withPublicFile(t *testing.T, name string) (*tandem.App, []byte) {
+	data, err := os.ReadFile(testenv.Data(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	app := func(t *testing.T) *tandem.App {
-		return tandemtest.App(t, func(c *configs.Config) { c.Job.SplitSize, c.Job.Reducers = configs.Size(len(data)/3+1), 2 })
-	}
+	return tandemtest.App(t, func(c *configs.Config) { c.Job.SplitSize, c.Job.Reducers = configs.Size(len(data)/3+1), 2 }), data
+}
+
+// locally runs a test on local files with every arm.
+func locally(t *testing.T, name string, test func(place)) {
 	t.Run("local", func(t *testing.T) {
-		test(place{t, app(t), t.TempDir(), []string{"all"}, workloads.Files{Paths: []string{source}}})
+		app, _ := withPublicFile(t, name)
+		test(place{t, app, t.TempDir(), []string{"all"}, workloads.Files{Paths: []string{testenv.Data(t, name)}}})
 	})
+}
+
+// onHDFS runs a test on HDFS with both engines.
+func onHDFS(t *testing.T, name string, test func(place)) {
 	t.Run("hdfs", func(t *testing.T) {
-		p := place{T: t, app: app(t), dir: minidfstest.Dir(t)}
+		app, data := withPublicFile(t, name)
+		p := place{T: t, app: app, dir: minidfstest.Dir(t)}
 		p.files.Paths = []string{hdfsio.Join(p.dir, filepath.Base(name))}
-		if err := p.app.FS().WriteFile(p.files.Paths[0], data); err != nil {
+		if err := app.FS().WriteFile(p.files.Paths[0], data); err != nil {
 			t.Fatal(err)
 		}
 		test(p)
 	})
 }
 
-// compare returns each arm's answer and the lines of the output.
+func everywhere(t *testing.T, name string, test func(place)) {
+	locally(t, name, test)
+	onHDFS(t, name, test)
+}
+
+// These run many rounds, each of which is a job that commits its output.
+func TestManyRoundsOnHDFS_Long(t *testing.T) {
+	t.Run("yield", func(t *testing.T) { checkYield(t, onHDFS) })
+	t.Run("logreg", func(t *testing.T) { checkLogReg(t, onHDFS) })
+	t.Run("Graphalytics", func(t *testing.T) { checkGraphalytics(t, onHDFS) })
+	t.Run("WikiVote", func(t *testing.T) { checkWikiVote(t, onHDFS) })
+}
+
+// answers returns each arm's answer and the lines of the output.
 func answers[Answer any](p place, workload workloads.Workload, rounds int) (map[string]Answer, []string) {
 	p.Helper()
 	output := hdfsio.Join(p.dir, fmt.Sprint("out-", rounds))
@@ -100,8 +123,10 @@ type yieldAnswer struct {
 	LeftOut         int `json:"left_out"`
 }
 
-func TestYieldReachesLeastSquares(t *testing.T) {
-	everywhere(t, "rice_district_with_rainfall.csv", func(p place) {
+func TestYieldReachesLeastSquares(t *testing.T) { checkYield(t, locally) }
+
+func checkYield(t *testing.T, where placer) {
+	where(t, "rice_district_with_rainfall.csv", func(p place) {
 		p.files.Table.Columns = map[string]string{"rain_mm": "ANNUAL"}
 		byArm, _ := answers[yieldAnswer](p, workloads.Yield{Files: p.files, Crop: "rice"}, 0)
 		for arm, a := range byArm {
@@ -144,8 +169,10 @@ func TestKMeansFindsTheIrises(t *testing.T) {
 	})
 }
 
-func TestLogRegTellsTheBanknotesApart(t *testing.T) {
-	everywhere(t, "data_banknote_authentication.txt", func(p place) {
+func TestLogRegTellsTheBanknotesApart(t *testing.T) { checkLogReg(t, locally) }
+
+func checkLogReg(t *testing.T, where placer) {
+	where(t, "data_banknote_authentication.txt", func(p place) {
 		type answer struct {
 			Weights  []float64
 			Accuracy float64
@@ -181,7 +208,9 @@ func byVertex(tb testing.TB, lines []string) (vertices, values []float64) {
 	return vertices, values
 }
 
-func TestGraphalyticsValidationGraphs(t *testing.T) {
+func TestGraphalyticsValidationGraphs(t *testing.T) { checkGraphalytics(t, locally) }
+
+func checkGraphalytics(t *testing.T, where placer) {
 	pageRank := func(g workloads.GraphFiles) workloads.Workload {
 		return workloads.PageRank{GraphFiles: g, Damping: 0.85}
 	}
@@ -202,7 +231,7 @@ func TestGraphalyticsValidationGraphs(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantVertices, wantValues := byVertex(t, slices.Collect(strings.Lines(string(expected))))
-		everywhere(t, "graphalytics/"+c.input, func(p place) {
+		where(t, "graphalytics/"+c.input, func(p place) {
 			graph := workloads.GraphFiles{Files: p.files, Adjacency: !strings.HasSuffix(c.input, ".e")}
 			_, lines := answers[ranking](p, c.workload(graph), c.rounds)
 			if vertices, values := byVertex(p, lines); !slices.Equal(vertices, wantVertices) || !within(1e-5, values, wantValues...) {
@@ -216,8 +245,10 @@ func TestGraphalyticsValidationGraphs(t *testing.T) {
 	}
 }
 
-func TestWikiVote(t *testing.T) {
-	everywhere(t, "Wiki-Vote.txt", func(p place) {
+func TestWikiVote(t *testing.T) { checkWikiVote(t, locally) }
+
+func checkWikiVote(t *testing.T, where placer) {
+	where(t, "Wiki-Vote.txt", func(p place) {
 		graph := workloads.GraphFiles{Files: p.files}
 		ranks, _ := answers[ranking](p, workloads.PageRank{GraphFiles: graph, Damping: 0.85}, 10)
 		for arm, a := range ranks {
