@@ -244,7 +244,7 @@ func TestAZombiesMapOutputIsRemovedHoweverItEnds(t *testing.T) {
 	}
 }
 
-func TestAnExecutorWithTooManyZombiesIsReplaced(t *testing.T) {
+func TestAnExecutorWithTooManyZombiesIsReplaced_Long(t *testing.T) {
 	t.Parallel()
 	const slots = 8
 	app := tandemtest.App(t, func(c *configs.Config) { c.TaskTracker.Slots = slots })
@@ -277,17 +277,21 @@ func liveHeap() uint64 {
 	return stats.HeapAlloc + stats.StackInuse
 }
 
-// BenchmarkLongApplication runs 200,000 short jobs, four at a time. It reports what each job
-// of the second half leaves behind, in the executor, and in the driver with its two trackers.
+// BenchmarkLongApplication runs 60,000 short jobs, four at a time. It reports how the last
+// third compares with the one before: 1 is no growth. The raft log in memory grows until
+// each snapshot, so the heap of the driver and its two trackers is a mean.
 func BenchmarkLongApplication(b *testing.B) {
-	const half, atOnce = 100_000, 4
+	const third, samples, atOnce = 20_000, 100, 4
 	for b.Loop() {
 		app := tandemtest.App(b)
-		var own, executors, files [2]float64
-		for i := range 2 {
+		var own, executors, files [3]float64
+		for i := range 3 {
 			var actions errgroup.Group
 			actions.SetLimit(atOnce)
-			for range half {
+			for n := range third {
+				if n%(third/samples) == 0 {
+					own[i] += float64(liveHeap()) / samples
+				}
 				actions.Go(func() error {
 					_, err := run(b.Context(), app, 1, wire.Stage{Kind: "nothing"})
 					return err
@@ -297,12 +301,12 @@ func BenchmarkLongApplication(b *testing.B) {
 				b.Fatal(err)
 			}
 			executors[i], _ = strconv.ParseFloat(string(mustRun(b, app, 1, wire.Stage{Kind: "live-heap"}).Winners[0].Result), 64)
-			own[i], files[i] = float64(liveHeap()), float64(len(entriesUnder(driver.Of(app).ScratchDir())))
+			files[i] = float64(len(entriesUnder(driver.Of(app).ScratchDir())))
 		}
 		b.ReportMetric(0, "ns/op")
-		b.ReportMetric((own[1]-own[0])/half, "driver-and-trackers-B/job")
-		b.ReportMetric((executors[1]-executors[0])/half, "executor-B/job")
-		b.ReportMetric((files[1]-files[0])/half, "files/job")
-		b.ReportMetric(own[1]/(1<<20), "heap-MiB")
+		b.ReportMetric(own[2]/own[1], "heap-growth")
+		b.ReportMetric(executors[2]/executors[1], "executor-heap-growth")
+		b.ReportMetric(files[2]/files[1], "files-growth")
+		b.ReportMetric(own[2]/(1<<20), "heap-MiB")
 	}
 }
