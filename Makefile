@@ -52,7 +52,7 @@ test-all: test
 race:
 	$(SHARE_MINIDFS) scripts/race.sh . ./cachedengine ./mapreduce ./streaming ./internal/engine/... ./jobtracker/... ./tasktracker \
 		./internal/runtime/blob ./internal/runtime/driver ./internal/runtime/executor \
-		./internal/data/shuffle ./internal/data/store ./internal/data/task ./internal/base/flags ./internal/base/wire
+		./internal/data/shuffle ./internal/data/store ./internal/data/task ./internal/data/flags ./internal/base/wire
 
 # tandem beside its peers; docs/performance.md has the flags that BENCH takes.
 .PHONY: bench lint-bench

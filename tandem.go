@@ -21,9 +21,9 @@ import (
 	"sync/atomic"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/base/flags"
 	"example.com/tandem/internal/base/interrupt"
 	"example.com/tandem/internal/base/progress"
+	"example.com/tandem/internal/data/flags"
 	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/runtime/executor"
 	"example.com/tandem/internal/runtime/guard"

@@ -19,7 +19,7 @@ import (
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
-	"example.com/tandem/internal/base/flags"
+	"example.com/tandem/internal/data/flags"
 	"example.com/tandem/internal/runtime/blob"
 	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/testkit/clustertest"

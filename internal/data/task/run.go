@@ -10,8 +10,8 @@ import (
 	"strings"
 	"syscall"
 
-	"example.com/tandem/internal/base/flags"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/flags"
 )
 
 // Permanent marks an error that another attempt would meet too, such as bad input.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/base/flags"
+	"example.com/tandem/internal/data/flags"
 	"example.com/tandem/internal/engine/mapred/chainstate"
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/define"

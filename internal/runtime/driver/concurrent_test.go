@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"example.com/tandem/configs"
-	"example.com/tandem/internal/base/flags"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/flags"
 	"example.com/tandem/internal/runtime/blob"
 	"example.com/tandem/internal/runtime/define"
 	"example.com/tandem/internal/runtime/driver"

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/tandem/internal/base/flags"
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/flags"
 )
 
 // addFlags gives the job's tasks the values that the program's flags have now. The
