@@ -17,10 +17,13 @@ func newBatcher[T any](yield func([]T) bool) *batcher[T] { return batch.New(batc
 func emitter[T any](p lineage.Partition, out *batcher[T]) (emit func(T), guard *task.CallGuard) {
 	guard = new(p.Attempt().Guard("emit"))
 	return func(record T) {
-		if guard.Enter() {
-			out.Add(record)
-			guard.Leave()
+		if !guard.Enter() {
+			return
 		}
+		if out.Put(record) {
+			out.Flush()
+		}
+		guard.Leave()
 	}, guard
 }
 

@@ -36,7 +36,9 @@ func mapAs[T, U any](name string, in Data[T], f func(T) U) step[U] {
 	return transform(name, in, func(_ lineage.Partition, out *batcher[U]) func([]T) {
 		return func(batch []T) {
 			for _, record := range batch {
-				out.Add(f(record))
+				if out.Put(f(record)) {
+					out.Flush()
+				}
 			}
 		}
 	})

@@ -125,7 +125,9 @@ func (f *partFile[T]) add(record T) {
 		return
 	}
 	f.count++
-	f.batcher.Add(record)
+	if f.batcher.Put(record) {
+		f.batcher.Flush()
+	}
 	f.guard.Leave()
 }
 

@@ -47,10 +47,16 @@ func New[T any](maxLen int, yield func([]T) bool) *Batcher[T] {
 
 // Add takes a record.
 func (b *Batcher[T]) Add(record T) {
-	b.records = append(b.records, record)
-	if len(b.records) >= b.limit {
+	if b.Put(record) {
 		b.Flush()
 	}
+}
+
+// Put is Add for the hottest paths, being small enough to be inlined. If it reports
+// that the batch is full, the caller must call Flush.
+func (b *Batcher[T]) Put(record T) (full bool) {
+	b.records = append(b.records, record)
+	return len(b.records) >= b.limit
 }
 
 // Flush passes on the records that are waiting, and reports whether more are wanted.

@@ -157,7 +157,11 @@ func NewCombiner[K, V, C any](t *task.Context, start func(V) C, add func(C, V) C
 }
 
 // Add takes a record, and keeps nothing that the caller could change.
-func (c *Combiner[K, V, C]) Add(key K, value V) { c.batcher.Add(keyValue[K, V]{value, key}) }
+func (c *Combiner[K, V, C]) Add(key K, value V) {
+	if c.batcher.Put(keyValue[K, V]{value, key}) {
+		c.batcher.Flush()
+	}
+}
 
 func (c *Combiner[K, V, C]) take(pairs []keyValue[K, V]) bool {
 	for keys := c.keys.encode(pairs); !c.combiner.find(keys); {

@@ -57,13 +57,18 @@ func newEncoder[K, V any](types typed[K, V], to *collector, counter *keyCounter)
 }
 
 // adder returns the function that takes a record. A method's value would cost
-// each record another call.
+// each record another call. If adder were inlined, the calls in its closure wouldn't be.
+//
+//go:noinline
 func (e *encoder[K, V]) adder() func(K, V) {
 	return func(key K, value V) {
-		if e.guard.Enter() {
-			e.batcher.Add(keyValue[K, V]{value, key})
-			e.guard.Leave()
+		if !e.guard.Enter() {
+			return
 		}
+		if e.batcher.Put(keyValue[K, V]{value, key}) {
+			e.batcher.Flush()
+		}
+		e.guard.Leave()
 	}
 }
 
