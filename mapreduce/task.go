@@ -16,12 +16,12 @@ type Task struct {
 	job     *job
 	part    string // the name of its output files, such as part-r-00003
 
-	// Where a mapper is. origin is nil between batches.
+	// These give the position of a mapper's current record. origin is nil between batches.
 	file   string
 	origin *records.Origin
 	record int
 
-	// sampleLimit is how many records of each split to read, if this only samples keys.
+	// sampleLimit is how many records of each split to read, if the task only samples keys.
 	sampleLimit   int64
 	partialSample bool // the limit has left some of a split unread
 
@@ -78,7 +78,7 @@ func (t *Task) Count(name string, n int64) {
 	}
 }
 
-// locate says where the user's function was when it returned err.
+// locate adds the current record's position, or the current key, to an error from the user's function.
 func (t *Task) locate(err error) error {
 	if err == nil || t.attempt.Err() != nil {
 		return context.Cause(t.attempt)

@@ -30,9 +30,9 @@ func (k *keyFields) appendSortKey(dst []byte, key string) []byte {
 }
 
 // originalKey returns the key that appendSortKey was given.
-func originalKey(ranked string) string {
-	end := len(ranked) - 4
-	return ranked[binary.BigEndian.Uint32([]byte(ranked[end:])):end]
+func originalKey(sortKey string) string {
+	end := len(sortKey) - 4
+	return sortKey[binary.BigEndian.Uint32([]byte(sortKey[end:])):end]
 }
 
 // appendNumber reads a minus, digits, a point and digits, as far as they go.
@@ -77,10 +77,10 @@ func (a *attempt) withSortKeys(emit emitter) emitter {
 		return emit
 	}
 	var arena codec.Arena
-	var ranked []byte
+	var sortKey []byte
 	return func(key, value string) {
-		ranked = a.Order.appendSortKey(ranked[:0], key)
-		emit(arena.String(ranked), value)
+		sortKey = a.Order.appendSortKey(sortKey[:0], key)
+		emit(arena.String(sortKey), value)
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 
 const (
 	longestLine = 64 << 10 // of standard error; a longer one is taken as several
-	logLimit    = 1 << 20  // what one script may add to the log
-	tailSize    = 2 << 10  // what an error shows
+	logLimit    = 1 << 20  // the bytes that one script may add to the log
+	tailSize    = 2 << 10  // the bytes of the log that an error shows
 	longestName = 200      // of a counter, as in any task
 	maxCounters = 1001     // one more than a task may have, so that it is refused
 )

@@ -36,7 +36,7 @@ type Job struct {
 	// Map maps splits of Inputs[input]. If no input has a file, it is run once, with no
 	// splits. In a map-only job it writes a file of the output, and no map output.
 	Map func(t *Task, input int, splits []records.Split) error
-	// Reduce is nil in a map-only job.
+	// Reduce is nil in a map-only job. It gets a key's values in the order of Inputs.
 	Reduce func(t *Task) error
 	// Reducers is the number of reduce tasks. With 0, the setting job.reducers decides,
 	// or else the sizes of the input and the cluster.

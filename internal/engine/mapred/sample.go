@@ -41,19 +41,19 @@ func (s *submission) findCuts(ctx context.Context) ([][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		for share := range slices.Chunk(splits, len(splits)/sampleTasks+1) {
+		for group := range slices.Chunk(splits, len(splits)/sampleTasks+1) {
 			// A file that can't be cut is one place, so more is read there.
-			each := max(sampleRecords*sizeOf(share)/int64(len(share))/(s.inputSize+1), 1)
-			tasks = append(tasks, wire.Task{Spec: encode(mapSpec{i, share, each})})
+			each := max(sampleRecords*sizeOf(group)/int64(len(group))/(s.inputSize+1), 1)
+			tasks = append(tasks, wire.Task{Spec: encode(mapSpec{i, group, each})})
 		}
-		for share := range slices.Chunk(splits, len(splits)/wholeTasks+1) {
-			whole = append(whole, wire.Task{Spec: encode(mapSpec{i, share, math.MaxInt64})})
+		for group := range slices.Chunk(splits, len(splits)/wholeTasks+1) {
+			whole = append(whole, wire.Task{Spec: encode(mapSpec{i, group, math.MaxInt64})})
 		}
 		atStarts += sizeOf(slices.DeleteFunc(splits, func(split records.Split) bool { return split.Spans[0].Start > 0 }))
 	}
 	samples, err := s.takeSamples(ctx, tasks)
 	// Compressed and small files are sampled at their starts, which misleads if they are sorted.
-	if atStarts > s.inputSize/4 && slices.ContainsFunc(samples, keySample.drifts) {
+	if atStarts > s.inputSize/4 && slices.ContainsFunc(samples, keySample.looksSorted) {
 		samples, err = s.takeSamples(ctx, whole)
 	}
 	keys := make([]shuffle.Sample, len(samples))
@@ -94,18 +94,19 @@ type keySample struct {
 	Rises, Falls int  // from one key to the next
 }
 
-// drifts reports whether the keys that weren't read are likely to lie beyond those that were.
-func (s keySample) drifts() bool { return s.Partial && max(s.Rises, s.Falls) > 3*min(s.Rises, s.Falls) }
+// looksSorted reports whether the keys mostly rise or mostly fall, so that those which
+// were left unread are likely to lie beyond those that were sampled.
+func (s keySample) looksSorted() bool { return s.Partial && max(s.Rises, s.Falls) > 3*min(s.Rises, s.Falls) }
 
 func sample(t *Task, job *Job) ([]byte, error) {
-	share, err := codec.Unmarshal[mapSpec](t.TaskSpec)
+	spec, err := codec.Unmarshal[mapSpec](t.TaskSpec)
 	if err != nil {
 		return nil, task.Permanent(err)
 	}
 	sampler := shuffle.NewSampler(min(max(25*t.Reducers, keysPerTask), sampleRecords), t.Attempt.Task)
 	var s keySample
 	var last []byte
-	s.Partial, err = job.SampleKeys(t, share.Input, share.Splits, share.Sample, func(key []byte) {
+	s.Partial, err = job.SampleKeys(t, spec.Input, spec.Splits, spec.Sample, func(key []byte) {
 		if order := bytes.Compare(key, last); order > 0 && sampler.Records > 0 {
 			s.Rises++
 		} else if order < 0 {

@@ -29,8 +29,8 @@ type clientLog struct {
 	tail  []string
 }
 
-// stream runs Hadoop's client until its job ends. If ctx ends first, it kills both.
-func (g *Gateway) stream(ctx context.Context, j *job, args []string) error {
+// runClient runs Hadoop's client until its job ends. If ctx ends first, it kills both.
+func (g *Gateway) runClient(ctx context.Context, j *job, args []string) error {
 	dir, err := os.MkdirTemp(g.local.Path, "client-") // the local runner's tasks work here
 	if err != nil {
 		return err
@@ -70,7 +70,8 @@ func (g *Gateway) environment() []string {
 	return env
 }
 
-// kill may fail without harm to any output, which is fenced off when its job is aborted.
+// kill asks Hadoop to kill a job. It may fail without harm, since the job's tasks can
+// write nothing once its output has been aborted.
 func (g *Gateway) kill(jobID string) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()

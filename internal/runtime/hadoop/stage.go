@@ -31,7 +31,7 @@ func (g *Gateway) runOnHadoop(ctx context.Context, j *job) error {
 	if err != nil {
 		return fmt.Errorf("stage the job for Hadoop: %w", err)
 	}
-	err = g.stream(ctx, j, g.arguments(j, dir, files))
+	err = g.runClient(ctx, j, g.arguments(j, dir, files))
 	j.status.Losers, _ = g.readOutcomes(filesys.Join(dir, failuresName)) // one may be half written
 	if err != nil {
 		return j.explainFailure(err)
