@@ -2,13 +2,14 @@ package table
 
 import (
 	"math/bits"
+	"strings"
 	"unsafe"
 )
 
 // The fast parser reads plain rows, a block of text at a time. It first finds where all the
 // cells end, and then converts each column in a loop of its own (columnscan.go), so that no
 // cell waits for the one before it. A plain row is one line with a cell for each column,
-// and no separator or quote within a cell. The parser stops at any other row, and at any
+// and no quote within a cell. The parser stops at any other row, and at any
 // cell that it can't convert, and leaves that row to the general parser.
 
 const (
@@ -79,6 +80,24 @@ func (s *scanner) findBlock() {
 		found += findDelimitersByVector(&s.buffer[1], text, s.at, from, s.separator)
 	}
 	s.bounds = appendDelimiters(s.buffer[:found], text, from, s.at+size, s.separator)
+	if s.quoting != quotesNone && strings.Contains(s.text[s.at:s.at+size], `"`) {
+		s.dropQuotedSeparators()
+	}
+}
+
+// dropQuotedSeparators takes out of s.bounds the separators between a quote that starts a
+// cell and one that ends a cell. Line breaks stay, so a stray quote affects only its own
+// line, and setCell refuses whatever isn't one quoted cell.
+func (s *scanner) dropQuotedSeparators() {
+	text, kept := s.text, s.bounds[:1]
+	for _, end := range s.bounds[1:] {
+		start := kept[len(kept)-1] + 1
+		open := text[start] == '"' && (end == start+1 || text[end-1] != '"')
+		if !open || text[end] != s.separator {
+			kept = append(kept, end)
+		}
+	}
+	s.bounds = kept
 }
 
 // appendDelimiters appends the places of the delimiters from one byte of text up to another.

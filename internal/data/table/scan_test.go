@@ -105,7 +105,7 @@ var trials = flag.Int("trials", 1000, "random tables for TestScanningMatchesGoin
 func TestScanningMatchesGoingCellByCell(t *testing.T) {
 	cells := []string{"", "", "1", "1", "23", "007", "1234567", "12345678", "123456789012345", "1234567890123456789", "128", "-4", "-", "+1",
 		"1.5", "1,5", "1.", ".5", "-0.1234567", "1.234", "1,234", "1234567.12345678", "1e3", "NA", "na", "a", "word", "a longer text", "é", "\xff",
-		" ", "\t", "\u00a0", "\u3000", "#", `"`, `""`, `"1"`, `"a,b"`, `"'=1"`, "\"a\nb\"", "\x00", "\v", "\x1a", "A", "B",
+		" ", "\t", "\u00a0", "\u3000", "#", `"`, `""`, `"1"`, `"a,b"`, `",;	 "`, `"a,b" `, `"'=1"`, "\"a\nb\"", "\x00", "\v", "\x1a", "A", "B",
 		`\N`, `"\N"`, "NULL", `"a\"b"`, `"a\\"`, "Total", `"TOTAL"`, "Sum:", "a total", "Surat"}
 	for seed := range uint64(*trials) {
 		random := rand.New(rand.NewPCG(seed, 0))
@@ -186,6 +186,16 @@ func compareWays[T any](t *testing.T, options Options, text string) bool {
 		t.Fatalf("of %q, scanning %d lines gave\n%+v %q\nbut cell by cell, %d lines gave\n%+v %q", text, fast.Lines, got, gotFaults, slow.Lines, want, wantFaults)
 	}
 	return true
+}
+
+func TestSeparatorsInQuotesKeepToTheFastParser(t *testing.T) {
+	p, text := newParser[farm](t, Options{}, strings.Repeat(`"Dhar, MP",2019,",",640,"9,100.5",2600`+"\n", 100))
+	p.Reset(text)
+	rows := make([]farm, 50)
+	n, _ := p.scan(unsafe.Pointer(&rows[0]), unsafe.Sizeof(rows[0]), make([]int32, len(rows)))
+	if last := rows[49]; n != 50 || last.District != "Dhar, MP" || last.Crop != "," || last.Tonnes.Value != 9100.5 {
+		t.Errorf("it read %d rows, the last as %v", n, last)
+	}
 }
 
 func TestDelimitersAreFoundAmongAllBytes(t *testing.T) {
@@ -271,6 +281,7 @@ func BenchmarkParse(b *testing.B) {
 		RainMM, Tonnes, Hectares Optional[float64]
 	}](b, "farm-blocks", Options{}, farmLine("%s,%d,%s,%d,%d,%d\n"))
 	benchmark[farm](b, "farm-quoted", Options{}, farmLine(`"%s","%d","%s","%d","%d","%d"`+"\r\n"))
+	benchmark[farm](b, "farm-commas", Options{}, farmLine(`"%s, MP",%d,%s,%d,%d,%d`+"\n"))
 	benchmark[[]float64](b, "points", Options{}, pointLine("%.4f"))
 	benchmark[[]float64](b, "points-17-digits", Options{}, pointLine("%v"))
 	benchmark[struct{ Source, Target int64 }](b, "edges", Options{Comment: "#", Ragged: true}, edgeLine)
