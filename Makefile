@@ -3,9 +3,9 @@ export CGO_ENABLED := 0
 
 .PHONY: build demo demo-hdfs test test-all race chaos lint clean
 
-# The latest tag or, before the first, the commit's date and hash.
+# The latest tag or, before the first, the commit's time and hash, as a plain `go build` gives them.
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || \
-	git log -1 --date=format:%Y%m%d --format=v0.0.0-%cd-%h 2>/dev/null || cat internal/base/version/VERSION)
+	TZ=UTC git log -1 --abbrev=12 --date=format-local:%Y%m%d%H%M%S --format=v0.0.0-%cd-%h 2>/dev/null || cat internal/base/version/VERSION)
 # The program is hashed at each start, and sent to every task tracker, so it is stripped.
 LDFLAGS = -s -w -X example.com/tandem/internal/base/version.linked=$(VERSION)
 

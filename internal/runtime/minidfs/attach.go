@@ -3,6 +3,7 @@ package minidfs
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 )
@@ -16,7 +17,7 @@ func (c *Cluster) Serve(conn io.ReadWriter) error {
 	requests := bufio.NewReader(conn)
 	for {
 		request, err := requests.ReadString('\n')
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
