@@ -96,7 +96,9 @@ type keySample struct {
 
 // looksSorted reports whether the keys mostly rise or mostly fall, so that those which
 // were left unread are likely to lie beyond those that were sampled.
-func (s keySample) looksSorted() bool { return s.Partial && max(s.Rises, s.Falls) > 3*min(s.Rises, s.Falls) }
+func (s keySample) looksSorted() bool {
+	return s.Partial && max(s.Rises, s.Falls) > 3*min(s.Rises, s.Falls)
+}
 
 func sample(t *Task, job *Job) ([]byte, error) {
 	spec, err := codec.Unmarshal[mapSpec](t.TaskSpec)

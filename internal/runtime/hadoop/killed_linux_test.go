@@ -151,8 +151,11 @@ func testKilledContainers(t *testing.T, hadoop *hadooptest.Installation, hdfs *m
 		// With the application master, five maps fill all three nodes.
 		result, reports := run(t, "tasks-killed", 5, []string{"map 1", "reduce 0"}, func(r attemptReport) error {
 			command, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", r.JavaPID))
-			if err != nil || !strings.Contains(string(command), "YarnChild") || !strings.Contains(string(command), r.Attempt) {
-				return fmt.Errorf("the task's parent isn't its container's Java: %q, %v", command, err)
+			if err != nil {
+				return err
+			}
+			if !strings.Contains(string(command), "YarnChild") || !strings.Contains(string(command), r.Attempt) {
+				return fmt.Errorf("the task's parent isn't its container's Java: %q", command)
 			}
 			return syscall.Kill(r.JavaPID, syscall.SIGKILL)
 		})

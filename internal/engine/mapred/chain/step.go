@@ -74,7 +74,9 @@ func (c *Chain) noteBadRecords(s *Step) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	done := c.records[s.output].Done
-	if slices.ContainsFunc(done.Files, func(file chainstate.Stamp) bool { return file.Size > 0 && filesys.Within(file.Path, mapred.BadRecordsFolder) }) {
+	if slices.ContainsFunc(done.Files, func(file chainstate.Stamp) bool {
+		return file.Size > 0 && filesys.Within(file.Path, mapred.BadRecordsFolder)
+	}) {
 		s.skipped, s.badRecords = done.Counters[mapred.BadRecordsCounter], filesys.Join(s.output, mapred.BadRecordsFolder)
 	}
 }
