@@ -24,28 +24,50 @@ const jobFolderPrefix = "job."
 
 func jobFolder(id wire.JobID) wire.AppID { return jobFolderPrefix + wire.AppID(id) }
 
-// submit admits a job, having offloaded its stages if they are large.
+// submit admits a job, having offloaded its stages if they are large. That goes on if the
+// driver tires of waiting, and its next call waits for it.
 func (l *leader) submit(ctx context.Context, job wire.Job) error {
-	var digest wire.Digest
-	if scheduler.ShouldOffload(&job) {
-		var isNew bool
-		_, err := l.step(func(s *scheduler.Scheduler) (err error) {
-			isNew, err = s.Admits(&job)
-			return err
-		})
-		if !isNew {
-			return err
+	if !scheduler.ShouldOffload(&job) {
+		_, err := l.step(func(s *scheduler.Scheduler) error { return s.Submit(job, "") })
+		return err
+	}
+	done := make(chan struct{})
+	defer close(done)
+	for {
+		if _, underWay := l.offloading.LoadOrStore(job.ID, done); !underWay {
+			break
 		}
-		// A driver that tires of waiting calls again, and then finds the copies that were made.
-		if digest, err = l.server.offload(context.WithoutCancel(ctx), &job); err != nil {
-			return wire.Refuse(http.StatusServiceUnavailable, "store the stages of job %s: %v", job.ID, err)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err() // Its driver may have asked meanwhile for the job to be killed.
+		if err := l.awaitOffload(ctx, job.ID); err != nil {
+			return err
 		}
 	}
-	_, err := l.step(func(s *scheduler.Scheduler) error { return s.Submit(job, digest) })
+	defer l.offloading.Delete(job.ID)
+	var isNew bool
+	_, err := l.step(func(s *scheduler.Scheduler) (err error) {
+		isNew, err = s.Admits(&job)
+		return err
+	})
+	if !isNew {
+		return err
+	}
+	digest, err := l.server.offload(context.WithoutCancel(ctx), &job)
+	if err != nil {
+		return wire.Refuse(http.StatusServiceUnavailable, "store the stages of job %s: %v", job.ID, err)
+	}
+	_, err = l.step(func(s *scheduler.Scheduler) error { return s.Submit(job, digest) })
 	return err
+}
+
+// awaitOffload waits for a submission of the job that is under way, if there is one.
+func (l *leader) awaitOffload(ctx context.Context, id wire.JobID) error {
+	if done, underWay := l.offloading.Load(id); underWay {
+		select {
+		case <-done.(chan struct{}):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }
 
 func (s *Server) offload(ctx context.Context, job *wire.Job) (wire.Digest, error) {

@@ -2,6 +2,7 @@ package jobtracker_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/hashicorp/raft"
@@ -21,7 +23,7 @@ import (
 	"example.com/tandem/internal/testkit/testenv"
 )
 
-func largeSpec(task int) []byte { return bytes.Repeat(fmt.Append(nil, task), 1<<20) }
+func largeSpec(task int) []byte { return bytes.Repeat(fmt.Append(nil, task), 256<<10) }
 
 func init() {
 	task.Register("check-specs", func(t *task.Context) ([]byte, error) {
@@ -130,6 +132,26 @@ func TestANewLeaderWaitsForTheMemberThatHasALargeJob(t *testing.T) {
 	}
 	c.start(holder)
 	c.finishLargeJob(job.ID, g)
+}
+
+func TestALargeJobWhoseDriverHangsUpIsSubmittedAndCanBeKilled(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, 3, 0)
+	call(c, wire.OpenApp, wire.App{ID: "app"})
+	status := c.status()
+	// The leader gives a paused member a while to take its copy.
+	follower := slices.IndexFunc(status.JobTrackers, func(m wire.Member) bool { return m.Name != status.Leader })
+	c.signal(syscall.SIGSTOP, status.JobTrackers[follower].Name)
+	ctx, hangUp := context.WithCancel(t.Context())
+	go func() {
+		_, _ = wire.RunJob.Call(ctx, c.client, wire.Job{
+			ID: "large", App: "app", MaxAttempts: 1, Stages: []wire.Stage{{ID: 1, Spec: largeSpec(1), Tasks: make([]wire.Task, 1)}},
+		})
+	}()
+	testenv.Eventually(t, "the blob is being stored", func() bool { return len(c.jobBlobs("*")) > 0 })
+	hangUp()
+	call(c, wire.KillJob, "large")
+	testenv.Eventually(t, "the job has been killed", func() bool { return call(c, wire.ShowJob, "large").State == wire.Cancelled })
 }
 
 func TestAMemberThatIsAddedLaterCanRunALargeJob(t *testing.T) {

@@ -25,6 +25,9 @@ type leader struct {
 	toLog   chan struct{} // signals that there are unlogged entries
 	tasks   sync.WaitGroup
 
+	// offloading has, for each large job that is being submitted, a channel that is closed afterwards.
+	offloading sync.Map
+
 	mu        sync.Mutex
 	scheduler *scheduler.Scheduler
 	links     map[string]*trackerLink

@@ -27,7 +27,7 @@ func (s *Server) routeMethods(mux *http.ServeMux) {
 	route(s, mux, wire.ReleaseApp, operators, command((*scheduler.Scheduler).Release))
 	route(s, mux, wire.RunJob, operators, (*leader).runJob)
 	route(s, mux, wire.AwaitJob, operators, (*leader).awaitJob)
-	route(s, mux, wire.KillJob, operators, command((*scheduler.Scheduler).Kill))
+	route(s, mux, wire.KillJob, operators, (*leader).killJob)
 
 	route(s, mux, wire.AppHoldings, watchers, (*leader).holdings)
 	route(s, mux, wire.Capacity, watchers, view((*scheduler.Scheduler).Capacity))
@@ -108,6 +108,13 @@ func (l *leader) awaitJob(ctx context.Context, id wire.JobID) (wire.JobStatus, e
 		}
 	}
 	return l.collect(ctx, id)
+}
+
+func (l *leader) killJob(ctx context.Context, id wire.JobID) (wire.None, error) {
+	if err := l.awaitOffload(ctx, id); err != nil {
+		return wire.None{}, err
+	}
+	return command((*scheduler.Scheduler).Kill)(l, ctx, id)
 }
 
 func (l *leader) collect(ctx context.Context, id wire.JobID) (wire.JobStatus, error) {
