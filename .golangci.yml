@@ -12,7 +12,7 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     depguard:
-      # Imports run one way; docs/architecture.md has the layers.
+      # docs/architecture.md has the layout. The low layers list what they may import, and the high ones what they may not.
       rules:
         hdfs-client:
           files: ["!**/internal/filesys/**"]
@@ -22,31 +22,76 @@ linters:
           files: ["!**/cmd/**"]
           deny:
             - {pkg: github.com/spf13/cobra, desc: users' programs must not carry the command line}
-        below-workloads:
-          files: ["!**/cmd/**", "!**/workloads/**", "!**/examples/**", "!**/bench/**", "!$test"]
+        base:
+          files: ["${base-path}/internal/base/**", "${base-path}/internal/filesys/**", "!$test"]
+          list-mode: lax
+          deny: &upwards [{pkg: example.com/tandem, desc: imports run down the layout}]
+          allow: [example.com/tandem/internal/base]
+        hdfsio:
+          files: ["${base-path}/hdfsio/**", "!$test"]
+          list-mode: lax
+          deny: *upwards
+          allow: [example.com/tandem/internal/base, example.com/tandem/internal/filesys]
+        configs:
+          files: ["${base-path}/configs/**", "!$test"]
+          list-mode: lax
+          deny: *upwards
+          allow: [example.com/tandem/internal/base, example.com/tandem/internal/filesys, example.com/tandem/hdfsio]
+        data:
+          files: ["${base-path}/internal/data/**", "!$test"]
+          list-mode: lax
+          deny: *upwards
+          allow: [example.com/tandem/internal/base, example.com/tandem/internal/filesys, example.com/tandem/hdfsio,
+                  example.com/tandem/configs, example.com/tandem/internal/data]
+        runtime:
+          files: ["${base-path}/internal/runtime/**", "${base-path}/formats/**", "${base-path}/tasktracker/**", "!$test"]
+          list-mode: lax
+          deny: *upwards
+          allow: [example.com/tandem/internal/base, example.com/tandem/internal/filesys, example.com/tandem/hdfsio,
+                  example.com/tandem/configs, example.com/tandem/internal/data, example.com/tandem/internal/runtime]
+        jobtracker:
+          files: ["${base-path}/jobtracker/**", "!$test"]
+          list-mode: lax
+          deny: *upwards
+          allow: [example.com/tandem/internal/base, example.com/tandem/internal/filesys, example.com/tandem/hdfsio,
+                  example.com/tandem/configs, example.com/tandem/internal/data, example.com/tandem/internal/runtime,
+                  example.com/tandem/jobtracker]
+        below-cores:
+          files: ["${base-path}/*.go", "${base-path}/tandemtest/**", "${base-path}/internal/admin/**", "!$test"]
           deny:
-            - {pkg: example.com/tandem/workloads, desc: imports run one way}
-        public-api-only:
-          files: ["**/workloads/**", "**/examples/**", "!$test"]
+            - {pkg: example.com/tandem/internal/engine, desc: imports run down the layout}
+        below-fronts:
+          files: ["${base-path}/*.go", "${base-path}/tandemtest/**", "${base-path}/internal/admin/**", "${base-path}/internal/engine/**", "!$test"]
           deny:
-            - {pkg: example.com/tandem/internal, desc: workloads and examples use what users can}
+            - {pkg: example.com/tandem/mapreduce, desc: imports run down the layout}
+            - {pkg: example.com/tandem/cachedengine, desc: imports run down the layout}
+            - {pkg: example.com/tandem/streaming, desc: imports run down the layout}
+            - {pkg: example.com/tandem/compare, desc: imports run down the layout}
         mapreduce:
-          files: ["**/mapreduce/**", "!$test"]
+          files: ["${base-path}/mapreduce/**", "${base-path}/streaming/**", "${base-path}/internal/engine/mapred/**", "!$test"]
           deny:
             - {pkg: example.com/tandem/cachedengine, desc: the engines don't import each other}
-            - {pkg: example.com/tandem/compare, desc: imports run one way}
+            - {pkg: example.com/tandem/internal/engine/lineage, desc: the engines don't import each other}
+            - {pkg: example.com/tandem/compare, desc: imports run down the layout}
         cachedengine:
-          files: ["**/cachedengine/**", "!$test"]
+          files: ["${base-path}/cachedengine/**", "${base-path}/internal/engine/lineage/**", "!$test"]
           deny:
             - {pkg: example.com/tandem/mapreduce, desc: the engines don't import each other}
-            - {pkg: example.com/tandem/compare, desc: imports run one way}
-        below-engines:
-          files: ["**/jobtracker/**", "**/tasktracker/**", "**/hdfsio/**", "**/internal/filesys/**", "**/configs/**", "**/formats/**", "!$test"]
+            - {pkg: example.com/tandem/streaming, desc: the engines don't import each other}
+            - {pkg: example.com/tandem/internal/engine/mapred, desc: the engines don't import each other}
+            - {pkg: example.com/tandem/compare, desc: imports run down the layout}
+        below-workloads:
+          files: ["!${base-path}/cmd/**", "!${base-path}/workloads/**", "!${base-path}/examples/**", "!${base-path}/bench/**", "!$test"]
           deny:
-            - {pkg: example.com/tandem$, desc: imports run one way}
-            - {pkg: example.com/tandem/mapreduce, desc: the trackers know neither engine}
-            - {pkg: example.com/tandem/cachedengine, desc: the trackers know neither engine}
-            - {pkg: example.com/tandem/compare, desc: imports run one way}
+            - {pkg: example.com/tandem/workloads, desc: imports run down the layout}
+        public-api-only:
+          files: ["${base-path}/workloads/**", "${base-path}/examples/**", "!$test"]
+          deny:
+            - {pkg: example.com/tandem/internal, desc: workloads and examples use what users can}
+        testkit:
+          files: ["!${base-path}/internal/testkit/**", "!$test"]
+          deny:
+            - {pkg: example.com/tandem/internal/testkit, desc: it is for tests}
   exclusions:
     rules:
       # A deferred Close or Remove of something already read has no error worth having.
