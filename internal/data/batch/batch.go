@@ -21,8 +21,8 @@ func Len[T any]() int { return lenFor(int(unsafe.Sizeof(*new(T)))) }
 
 func lenFor(recordSize int) int { return min(max(maxBytes/max(recordSize, 1), 1), MaxLen) }
 
-// A Batcher's batches start with one record, in case records are huge, and grow to suit
-// their size. Where they end depends on nothing but the records and the calls of Flush.
+// A Batcher starts with batches of one record, in case records are huge, and lets them
+// grow. Where they end depends on nothing but the records and the calls of Flush.
 //
 // A record that holds a slice, map or pointer may be in a buffer that its maker is about
 // to reuse. It is passed on alone and at once, and whatever keeps it must copy it.

@@ -86,6 +86,6 @@ func TestOnlyWhatTheCacheIsNotUsingIsLent(t *testing.T) {
 
 	host.Cached.Store(86 * mib)
 	fill(borrower)
-	first.Run()
+	_, _ = first.Run() // It has no body, so it just ends.
 	expectMiB(t, "a borrower after another's attempt has ended", fill(other), 12+10)
 }
