@@ -1,10 +1,12 @@
 package cachedengine_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +52,29 @@ func TestALoopThatStopsEarlyComputesLittle(t *testing.T) {
 	equal(t, "jobs", len(*jobs), 1)
 	equal(t, "tasks, on two slots", len((*jobs)[0].Winners), 2)
 	testenv.Eventually(t, "the results are freed", func() bool { return len(holdings(t, app).Stages) == 0 })
+}
+
+var repeatedBytes = ce.Define("repeated-bytes", func(s span) ce.Data[[]byte] {
+	return ce.Map(s.data(), func(n int) []byte { return bytes.Repeat([]byte{byte(n)}, 100) })
+})
+
+func TestAStreamsRecordsMayBeKept(t *testing.T) {
+	got, err := drain(repeatedBytes.New(tandemtest.App(t), span{20_000, 2}).All(t.Context()), func(int) {})
+	check(t, err)
+	equal(t, "records", len(got), 20_000)
+	for n, record := range got {
+		if !bytes.Equal(record, bytes.Repeat([]byte{byte(n)}, 100)) {
+			t.Fatalf("record %d has become %v", n, record)
+		}
+	}
+}
+
+func TestAStreamNamesTheSettingOfAScratchFolderThatItCannotMake(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	check(t, os.WriteFile(file, nil, 0o600))
+	app := clustertest.Start(t, 1).App(func(c *configs.Config) { c.TaskTracker.Dir = file })
+	_, err := drain(numbers.New(app, thousand).All(t.Context()), func(int) {})
+	of(0, ce.Report{}, err).fails(t, "driver", "tasktracker.dir", file)
 }
 
 func TestAStreamEndsWhenItIsCancelled(t *testing.T) {

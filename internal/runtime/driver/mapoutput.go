@@ -20,7 +20,7 @@ const readMemory = 64 << 20
 func (a *App) ReadMapOutput(ctx context.Context, output wire.Output, read func(*task.Context) error) error {
 	dir, err := scratch.New(a.config.TaskTracker.Dir)
 	if err != nil {
-		return err
+		return fmt.Errorf("the driver needs a scratch folder to read a result: set its tasktracker.dir to one that it can write: %w", err)
 	}
 	defer dir.Remove()
 	host := &task.Host{Slots: 1, Dir: filepath.Join(dir.Path, "driver"), Client: a.fetcher, Log: io.Discard}
