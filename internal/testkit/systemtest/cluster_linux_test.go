@@ -131,9 +131,15 @@ func (c *cluster) connect(tb testing.TB) *tandem.App {
 
 // settle waits until the cluster is whole and idle, when every late order has done what it can.
 func (c *cluster) settle(tb testing.TB) {
+	var info wire.ClusterInfo
+	defer func() {
+		if tb.Failed() {
+			tb.Logf("the cluster's status: %+v", info)
+		}
+	}()
 	testenv.Eventually(tb, "every daemon is back, and no attempt runs", func() bool {
 		time.Sleep(50 * time.Millisecond)
-		info := c.status(tb)
+		info = c.status(tb)
 		return len(info.TaskTrackers) == len(c.taskTrackers) &&
 			!slices.ContainsFunc(info.TaskTrackers, func(t wire.TrackerInfo) bool { return t.Running > 0 }) &&
 			!slices.ContainsFunc(info.JobTrackers, func(m wire.Member) bool { return !m.Reachable })
