@@ -30,11 +30,9 @@ func (r *Replica) Term() uint64 { return r.raft.CurrentTerm() }
 // Members lists the group. Only the leader knows which are reachable.
 func (r *Replica) Members() []wire.Member {
 	servers := r.raft.GetConfiguration().Configuration().Servers
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	var members []wire.Member
 	for _, s := range servers {
-		members = append(members, wire.Member{Name: string(s.ID), URL: string(s.Address), Reachable: !r.unanswered[s.ID]})
+		members = append(members, wire.Member{Name: string(s.ID), URL: string(s.Address), Reachable: r.followers.reachable(s.ID)})
 	}
 	return members
 }
@@ -84,27 +82,4 @@ func changed(future raft.Future) error {
 		return wire.ErrNotLeader
 	}
 	return err
-}
-
-// watch keeps track of the followers that answer.
-func (r *Replica) watch(observations <-chan raft.Observation) {
-	for {
-		select {
-		case <-r.stop:
-			return
-		case o := <-observations:
-			r.mu.Lock()
-			switch seen := o.Data.(type) {
-			case raft.FailedHeartbeatObservation:
-				r.unanswered[seen.PeerID] = true
-			case raft.ResumedHeartbeatObservation:
-				delete(r.unanswered, seen.PeerID)
-			case raft.PeerObservation:
-				delete(r.unanswered, seen.Peer.ID)
-			case raft.LeaderObservation:
-				clear(r.unanswered)
-			}
-			r.mu.Unlock()
-		}
-	}
 }

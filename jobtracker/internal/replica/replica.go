@@ -53,10 +53,11 @@ type Replica struct {
 	stop    chan struct{}
 	tasks   sync.WaitGroup
 
-	mu         sync.Mutex
-	identity   identity
-	waiting    error                  // why it hasn't joined a group
-	unanswered map[raft.ServerID]bool // followers that miss this leader's heartbeats
+	followers followers
+
+	mu       sync.Mutex
+	identity identity
+	waiting  error // why it hasn't joined a group
 }
 
 // Start opens the member's state. One that is a group by itself has joined it by
@@ -64,7 +65,7 @@ type Replica struct {
 func Start(o Options) (*Replica, error) {
 	r := &Replica{
 		options: o, machine: newMachine(o.Applied), peers: wire.NewClient(o.Token, o.Authority),
-		stop: make(chan struct{}), unanswered: map[raft.ServerID]bool{},
+		stop: make(chan struct{}), followers: followers{unanswered: map[raft.ServerID]bool{}},
 	}
 	r.streams = newStreams(o, r.status)
 	if err := r.startRaft(); err != nil {
@@ -82,9 +83,7 @@ func Start(o Options) (*Replica, error) {
 		shorter.HeartbeatTimeout = electionTimeout
 		_ = r.raft.ReloadConfig(shorter) // The configuration is valid, and the change only saves time.
 	}
-	observations := make(chan raft.Observation, 64)
-	r.raft.RegisterObserver(raft.NewObserver(observations, false, nil))
-	r.tasks.Go(func() { r.watch(observations) })
+	r.raft.RegisterObserver(raft.NewObserver(nil, false, r.followers.observe))
 	r.tasks.Go(r.compact)
 	r.tasks.Go(r.found)
 	return r, nil
