@@ -26,6 +26,10 @@ const stagingDir = ".tandem-upgrade"
 // Upgrade replaces the copy of tandem in a project that Write made, and updates the
 // project's go.mod and go.sum to match. If it fails, the project is as it was.
 func Upgrade(dir string) error {
+	staging := filepath.Join(dir, stagingDir)
+	if err := restoreMissing(dir, staging, "go.sum", "go.mod"); err != nil {
+		return err
+	}
 	project, oldLibrary, err := readProject(dir)
 	if err != nil {
 		return fmt.Errorf("%s can't be upgraded as a project of 'tandem new': %w", dir, err)
@@ -37,7 +41,6 @@ func Upgrade(dir string) error {
 			return err
 		}
 	}
-	staging := filepath.Join(dir, stagingDir)
 	if err := os.RemoveAll(staging); err != nil { // An upgrade that was killed leaves it behind.
 		return err
 	}
@@ -45,6 +48,20 @@ func Upgrade(dir string) error {
 		return errors.Join(err, os.RemoveAll(staging))
 	}
 	return install(dir, staging, copyDir, "go.sum", "go.mod")
+}
+
+// restoreMissing puts back the files that an upgrade had moved out, and not yet replaced, when it was killed.
+func restoreMissing(dir, staging string, names ...string) error {
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		err := os.Rename(filepath.Join(staging, "old", name), filepath.Join(dir, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // readProject returns the project's module, and that of its copy of tandem.

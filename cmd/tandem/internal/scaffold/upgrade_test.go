@@ -98,6 +98,19 @@ func TestAnUpgradeThatFailsAtAnyStepChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAnUpgradeThatWasKilledLosesNothing(t *testing.T) {
+	for _, moved := range []string{"go.mod", "go.sum"} {
+		project := firstRelease(map[string]string{"sub/a_test.go": "package sub\n\nimport _ \"pgregory.net/rapid\"\n"})
+		project[stagingDir+"/old/"+moved] = project[moved]
+		delete(project, moved)
+		dir := testenv.Folder(t, project)
+		must(t, Upgrade(dir))
+		if got := files(t, dir); !strings.Contains(got["go.mod"], "pgregory.net/rapid") || !strings.Contains(got["go.sum"], "h1:old=") {
+			t.Errorf("with %s moved out, the user's library is lost", moved)
+		}
+	}
+}
+
 func TestAnUpgradeRestoresAMissingCopy(t *testing.T) {
 	dir := newProject(t)
 	want := files(t, dir)
