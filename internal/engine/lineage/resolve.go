@@ -10,6 +10,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/runtime/define"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // resolve readies an instance, and all that it is made from, to be planned: it lists the
@@ -75,7 +76,7 @@ func (u *unresolved) add(in *instance, seen map[*instance]bool) error {
 }
 
 func (s *session) list(ctx context.Context, source *node) error {
-	splits, err := source.Splits(ctx, s.app)
+	splits, err := driver.List(ctx, func() ([]records.Split, error) { return source.Splits(ctx, s.app) })
 	if err != nil {
 		return source.explain(err)
 	}

@@ -43,7 +43,7 @@ func count(parent *lineage.Operator) lineage.Action[int] {
 	}}
 }
 
-// listing hears when a listing has begun. The listing never ends unless it is cancelled.
+// listing hears when a listing has begun. It then hangs, as on a namenode that doesn't answer, until it is sent to.
 var listing = make(chan bool)
 
 var (
@@ -58,10 +58,10 @@ var (
 	})
 	slowFolder = lineage.DefineAction("slow-folder", func(struct{}) lineage.Action[int] {
 		op := ones(1, func() {})
-		op.Splits = func(ctx context.Context, _ *driver.App) ([]records.Split, error) {
+		op.Splits = func(context.Context, *driver.App) ([]records.Split, error) {
 			listing <- true
-			<-ctx.Done()
-			return nil, ctx.Err()
+			<-listing
+			return nil, nil
 		}
 		return count(op)
 	})
@@ -101,6 +101,7 @@ func TestAShortActionPassesALongOneAndASlowListing(t *testing.T) {
 		ended <- err
 	}()
 	<-listing
+	context.AfterFunc(ctx, func() { listing <- true })
 	runShort(6)
 
 	cancel()

@@ -37,7 +37,7 @@ func (s *submission) findCuts(ctx context.Context) ([][]byte, error) {
 	var tasks, whole []wire.Task
 	var atStarts int64 // bytes for which the start of a file stands
 	for i, in := range s.job.Inputs {
-		splits, err := in.Split(s.InputFS(ctx), filesys.SplitOptions{Size: spacing})
+		splits, err := s.split(ctx, in, filesys.SplitOptions{Size: spacing})
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ import (
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/commit"
 	"example.com/tandem/internal/runtime/define"
+	"example.com/tandem/internal/runtime/driver"
 )
 
 // A submission turns a job into stages for the job tracker.
@@ -78,7 +79,7 @@ func (s *submission) divide(ctx context.Context) error {
 	}
 	config := s.config()
 	for i, in := range s.job.Inputs {
-		splits, err := in.Split(s.InputFS(ctx), filesys.SplitOptions{Size: int64(config.SplitSize), Slots: slots})
+		splits, err := s.split(ctx, in, filesys.SplitOptions{Size: int64(config.SplitSize), Slots: slots})
 		if err != nil {
 			return err
 		}
@@ -91,7 +92,7 @@ func (s *submission) divide(ctx context.Context) error {
 		s.maps = []wire.Task{{Spec: encode(mapSpec{})}}
 	}
 	for _, in := range s.job.SideInputs {
-		splits, err := in.Split(s.InputFS(ctx), filesys.SplitOptions{Slots: 1})
+		splits, err := s.split(ctx, in, filesys.SplitOptions{Slots: 1})
 		if err != nil {
 			return err
 		}
@@ -104,6 +105,10 @@ func (s *submission) divide(ctx context.Context) error {
 		return fmt.Errorf("job.reducers is %d, and the limit is %d", s.spec.Reducers, shuffle.MaxPartitions)
 	}
 	return nil
+}
+
+func (s *submission) split(ctx context.Context, in Input, options filesys.SplitOptions) ([]records.Split, error) {
+	return driver.List(ctx, func() ([]records.Split, error) { return in.Split(s.InputFS(ctx), options) })
 }
 
 // chooseReducers fills the slots in whole waves, unless the job is too small to gain.
