@@ -80,11 +80,17 @@ func init() {
 		return make([]byte, 1<<20), nil
 	})
 	task.Register("live-heap", func(*task.Context) ([]byte, error) { return fmt.Append(nil, liveHeap()), nil })
-	// A late writer leaves map output once it is through its gate.
+	// A late writer leaves map output before its gate, and again once it is through.
 	task.Register("late-writer", func(t *task.Context) ([]byte, error) {
+		write := func() error {
+			return errors.Join(os.MkdirAll(t.Host.Outputs.Stage(t.Attempt.Stage), 0o700), os.WriteFile(t.Host.Outputs.MapOutput(t.Attempt), nil, 0o600))
+		}
+		if err := write(); err != nil {
+			return nil, err
+		}
 		g := gate(t.StageSpec)
 		g.pass(t.Attempt.Task)
-		err := errors.Join(os.MkdirAll(t.Host.Outputs.Stage(t.Attempt.Stage), 0o700), os.WriteFile(t.Host.Outputs.MapOutput(t.Attempt), nil, 0o600))
+		err := write()
 		g.pass("written")
 		return nil, err
 	})
@@ -229,6 +235,8 @@ func TestAZombiesMapOutputIsRemovedHoweverItEnds(t *testing.T) {
 			app := tandemtest.App(t, func(c *configs.Config) { c.TaskTracker.Slots = 1 })
 			g, cancel := startGated(t, app, "late-writer", 1)
 			cancel()
+			// The release comes in its own time, and would take the late output too.
+			testenv.Eventually(t, "the stage has been released", func() bool { return len(localOutput(app)) == 0 })
 			g.open(t, 0)
 			g.awaitArrivals(t, 2)
 			if written := localOutput(app); len(written) != 2 {
