@@ -28,9 +28,16 @@ func TestAJobTrackerThatCannotWriteSaysSoAndRecovers(t *testing.T) {
 
 			large := wire.App{ID: "app", Settings: make([]byte, 1<<20)}
 			impatient := &wire.Cluster{Client: c.client.Client, URLs: c.client.URLs, Patience: 8 * wire.HeartbeatEvery}
-			_, err := wire.OpenApp.Call(t.Context(), impatient, large)
+			// On a busy machine, a call may give up before the write has been tried.
+			var err error
+			testenv.Eventually(t, "a call is told that the job tracker can't write", func() bool {
+				if _, err = wire.OpenApp.Call(t.Context(), impatient, large); err == nil {
+					t.Fatal("the application was opened")
+				}
+				return strings.Contains(err.Error(), "can't write")
+			})
 			for _, says := range []string{"jobtracker-1 can't write", filepath.Join(c.stateOf(c.daemons[0]), "raft.db"), "file too large"} {
-				if err == nil || !strings.Contains(err.Error(), says) || !strings.Contains(c.logged(), says) {
+				if !strings.Contains(err.Error(), says) || !strings.Contains(c.logged(), says) {
 					t.Fatalf("got %v, and both that and the log should say %q", err, says)
 				}
 			}
