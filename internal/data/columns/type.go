@@ -6,6 +6,7 @@ package columns
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -34,6 +35,9 @@ const (
 	Timestamp      // An int64 of units since 1970 began in UTC.
 	LocalTimestamp // The same, for a clock's reading with no time zone.
 	Time           // An int64 of units since midnight.
+	YearMonth      // An interval: an int32 of months.
+	DayTime        // An interval: an int64 of microseconds.
+	Calendar       // An interval: a CalendarInterval.
 	List
 	Map
 	Struct
@@ -49,6 +53,7 @@ const (
 // A Type is the type of a column.
 type Type struct {
 	Kind             Kind
+	From, To         IntervalField // of a YearMonth or a DayTime
 	Precision, Scale int           // of a Decimal
 	Unit             time.Duration // of a Timestamp, a LocalTimestamp or a Time
 	Name             string        // what the file calls an Unsupported type
@@ -85,10 +90,12 @@ func (t Type) Width() int {
 		return 1
 	case Int16, Uint16:
 		return 2
-	case Int32, Uint32, Float32, Date:
+	case Int32, Uint32, Float32, Date, YearMonth:
 		return 4
-	case Int64, Uint64, Float64, Timestamp, LocalTimestamp, Time:
+	case Int64, Uint64, Float64, Timestamp, LocalTimestamp, Time, DayTime:
 		return 8
+	case Calendar:
+		return 16
 	case Decimal:
 		if t.Precision > narrowPrecision {
 			return 16
@@ -96,6 +103,14 @@ func (t Type) Width() int {
 		return 8
 	}
 	return 0
+}
+
+// Equal reports whether two types are the same, but for which of their parts may be null.
+func (t Type) Equal(u Type) bool {
+	return t.Kind == u.Kind && t.From == u.From && t.To == u.To && t.Precision == u.Precision && t.Scale == u.Scale &&
+		t.Unit == u.Unit && slices.EqualFunc(t.Fields, u.Fields, func(a, b Field) bool {
+		return (t.Kind != Struct || a.Name == b.Name) && a.Type.Equal(b.Type)
+	})
 }
 
 // Integer reports whether k is a kind of whole number.
@@ -113,6 +128,9 @@ func (k Kind) Bytes() bool { return k == String || k == Binary }
 // Instant reports whether k's values are a time.Time in Go.
 func (k Kind) Instant() bool { return Date <= k && k <= LocalTimestamp }
 
+// Interval reports whether k is a kind of interval.
+func (k Kind) Interval() bool { return YearMonth <= k && k <= Calendar }
+
 // Nested reports whether k's values are made of others.
 func (k Kind) Nested() bool { return List <= k && k <= Struct }
 
@@ -121,7 +139,7 @@ var kindNames = [...]string{
 	Null: "void", Bool: "boolean", Int8: "tinyint", Int16: "smallint", Int32: "int", Int64: "bigint",
 	Uint8: "unsigned tinyint", Uint16: "unsigned smallint", Uint32: "unsigned int", Uint64: "unsigned bigint",
 	Float32: "float", Float64: "double", String: "string", Binary: "binary",
-	Date: "date", Timestamp: "timestamp", LocalTimestamp: "timestamp_ntz", Time: "time",
+	Date: "date", Timestamp: "timestamp", LocalTimestamp: "timestamp_ntz", Time: "time", Calendar: "interval",
 }
 
 func (t Type) String() string {
@@ -135,6 +153,11 @@ func (t Type) String() string {
 		return fmt.Sprintf("map<%v,%v>", entry[0].Type, entry[1].Type)
 	case Struct:
 		return fmt.Sprintf("struct<%v>", t.Fields)
+	case YearMonth, DayTime:
+		if t.From == t.To {
+			return fmt.Sprintf("interval %v", t.From)
+		}
+		return fmt.Sprintf("interval %v to %v", t.From, t.To)
 	case Unsupported:
 		return t.Name
 	}

@@ -17,7 +17,7 @@ func (v *Vector) Whole(i int) Int128 {
 		return Widen(int64(Values[int8](v)[i]))
 	case Int16:
 		return Widen(int64(Values[int16](v)[i]))
-	case Int32, Date:
+	case Int32, Date, YearMonth:
 		return Widen(int64(Values[int32](v)[i]))
 	case Uint8:
 		return Int128{Low: uint64(v.Data[i])}

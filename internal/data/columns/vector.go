@@ -13,6 +13,13 @@ type Batch struct {
 	Selection []int32
 }
 
+// BatchRows is how many rows a full batch has. A reader's or a join's may have a few times more.
+const BatchRows = 4096
+
+// A Stream passes batches to yield, and returns the first error, be it its own or yield's.
+// A batch is never empty, has no Selection, and may be kept.
+type Stream func(yield func(Batch) error) error
+
 // Rows gives the numbers of the rows that count.
 func (b Batch) Rows() iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -35,7 +42,7 @@ func (b Batch) Count() int {
 	return b.Len
 }
 
-// A Vector is Len values of one type. A null has a place too, which holds zero or is empty.
+// A Vector is Len values of one type. A null has a place too, and what that holds means nothing.
 type Vector struct {
 	Type  Type
 	Len   int
@@ -44,11 +51,11 @@ type Vector struct {
 	// Data holds values of a fixed width, a Bool's bits, or the bytes of all the strings.
 	Data []byte
 	// Offsets has Len+1 entries. Value i of a String or a Binary is Data[Offsets[i]:Offsets[i+1]],
-	// and that of a List or a Map is the same range of its child.
+	// and that of a List or a Map is the same range of its child. Those of strings needn't start at 0.
 	Offsets  []int32
 	Children []*Vector // one for each of Type.Fields
-	// Dictionary, if it isn't nil, has the distinct strings. Data then holds an int32 index
-	// into it for each value, and there are no Offsets.
+	// Dictionary, if it isn't nil, has the strings, and no nulls. Data then holds an int32 index
+	// into it for each value, and there are no Offsets. A string may be in it twice.
 	Dictionary *Vector
 }
 
@@ -103,6 +110,18 @@ func (b Bitmap) Get(i int) bool { return b[i>>3]>>(i&7)&1 != 0 }
 // Set sets bit i.
 func (b Bitmap) Set(i int) { b[i>>3] |= 1 << (i & 7) }
 
+// AllSet returns n bits that are set.
+func AllSet(n int) Bitmap {
+	b := NewBitmap(n)
+	for i := range b {
+		b[i] = 0xff
+	}
+	return b
+}
+
+// Clear clears bit i.
+func (b Bitmap) Clear(i int) { b[i>>3] &^= 1 << (i & 7) }
+
 // Append adds bit i to a bitmap that has i bits.
 func (b Bitmap) Append(i int, set bool) Bitmap {
 	if i&7 == 0 {
@@ -112,4 +131,50 @@ func (b Bitmap) Append(i int, set bool) Bitmap {
 		b.Set(i)
 	}
 	return b
+}
+
+// ValidInAll marks the rows at which none of the vectors is null. It is nil if that is every
+// row. It may be one of the vectors' own, so copy it before changing it.
+func ValidInAll(vectors ...*Vector) Bitmap {
+	var all Bitmap
+	for _, v := range vectors {
+		if all == nil {
+			all = v.Valid
+		} else if v.Valid != nil {
+			both := NewBitmap(v.Len)
+			for i := range both {
+				both[i] = all[i] & v.Valid[i]
+			}
+			all = both
+		}
+	}
+	return all
+}
+
+// Of returns a vector that holds values of a fixed width, none of them null. It copies nothing.
+func Of[T any](t Type, values ...T) *Vector {
+	return &Vector{Type: t, Len: len(values), Data: Cast[byte](values)}
+}
+
+// Bool returns value i of a Bool, which must not be null.
+func (v *Vector) Bool(i int) bool { return Bitmap(v.Data).Get(i) }
+
+// Size returns the memory that a vector's values take, with its dictionary.
+func (v *Vector) Size() int64 {
+	size := int64(unsafe.Sizeof(*v)) + int64(len(v.Valid)+len(v.Data)+4*len(v.Offsets))
+	if v.Dictionary != nil {
+		size += v.Dictionary.Size()
+	}
+	for _, child := range v.Children {
+		size += child.Size()
+	}
+	return size
+}
+
+// Size returns the memory that a batch's values take.
+func (b Batch) Size() (size int64) {
+	for _, v := range b.Columns {
+		size += v.Size()
+	}
+	return size
 }

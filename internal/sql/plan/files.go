@@ -1,0 +1,30 @@
+package plan
+
+// Files are where a table's rows are, and how they are spelled.
+type Files struct {
+	Format  string // parquet, csv, json or text
+	Paths   []string
+	Options map[string]string // Spark's, with names in lower case
+	Zone    string            // the session's time zone
+}
+
+// A Destination is where a query's rows are written.
+type Destination struct {
+	Format      string
+	Dir         string
+	Options     map[string]string
+	Zone        string
+	PartitionBy []string
+	Mode        SaveMode
+}
+
+// A SaveMode says what becomes of files that are at a Destination already.
+type SaveMode uint8
+
+// The save modes.
+const (
+	ErrorIfExists SaveMode = iota
+	Append
+	Overwrite
+	OverwritePartitions // Only the partitions that get rows are replaced.
+)

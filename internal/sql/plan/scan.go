@@ -1,0 +1,35 @@
+package plan
+
+import "example.com/tandem/internal/data/columns"
+
+// A Table is rows that are there to be read: files, or a dataset of the cached engine.
+type Table struct {
+	Name   string // for people
+	Schema columns.Schema
+
+	Files   *Files // nil for a dataset
+	Dataset int    // the engine's number for it
+
+	Statistics Statistics
+}
+
+// Statistics are estimates for planning. No answer may depend on them.
+type Statistics struct {
+	Rows  float64
+	Bytes float64 // in memory, of all the columns
+	// Bounds has, for each column, nil or a vector of its least and greatest values. It may be nil.
+	Bounds []*columns.Vector
+}
+
+// A Scan reads some columns of a table.
+type Scan struct {
+	Table   *Table
+	Columns []Column
+	Fields  []int // for each column, its place in the table's schema
+	// Pushed are conditions that a Filter above applies, so the scan may leave out rows that fail them.
+	Pushed []*Expr
+}
+
+func (n *Scan) Output() []Column        { return n.Columns }
+func (*Scan) Inputs() []Node            { return nil }
+func (n *Scan) WithInputs(...Node) Node { return n }
