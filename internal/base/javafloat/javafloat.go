@@ -2,9 +2,11 @@
 package javafloat
 
 import (
+	"bytes"
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,33 +15,51 @@ import (
 // Java 8 to 17, which print some numbers with more digits than the fewest that would do.
 // So does this, since a key's text decides its reducer and its place in the order. It doesn't
 // follow Java's slips in the last digit, between 1e24 and 1e26 and in the smallest subnormals.
-func Format(x float64, size int) string {
-	sign := ""
+func Format(x float64, size int) string { return string(Append(nil, x, size)) }
+
+// Append adds Format's text to dst. It allocates only for a number from 2 to the 63rd up, and for a tiny power of two.
+func Append(dst []byte, x float64, size int) []byte {
+	if math.IsNaN(x) {
+		return append(dst, "NaN"...)
+	}
 	if math.Signbit(x) {
-		sign, x = "-", -x
+		dst, x = append(dst, '-'), -x
 	}
 	switch {
-	case math.IsNaN(x):
-		return "NaN"
 	case math.IsInf(x, 0):
-		return sign + "Infinity"
+		return append(dst, "Infinity"...)
 	case x == 0:
-		return sign + "0.0"
+		return append(dst, "0.0"...)
 	}
-	digits, power := javaDigits(x, size)
-	point, exponent := power+1, ""
+	var buffer [32]byte
+	digits, power := javaDigits(buffer[:0], x, size)
 	switch {
 	case power < -3 || power >= 7:
-		point, exponent = 1, "E"+strconv.Itoa(power)
+		return strconv.AppendInt(append(appendPointed(dst, digits, 1), 'E'), int64(power), 10)
 	case power < 0:
-		point, digits = 1, strings.Repeat("0", -power)+digits
+		return append(append(dst, "0.00"[:1-power]...), digits...)
 	}
-	digits += strings.Repeat("0", max(point+1-len(digits), 0))
-	return sign + digits[:point] + "." + digits[point:] + exponent
+	return appendPointed(dst, digits, power+1)
 }
 
-// javaDigits returns the digits of a positive number, and the power of ten of the first.
-func javaDigits(x float64, size int) (digits string, power int) {
+// appendPointed puts a point after some of the digits, with zeros if there are too few for both sides.
+func appendPointed(dst, digits []byte, point int) []byte {
+	for i := range max(len(digits), point+1) {
+		if i == point {
+			dst = append(dst, '.')
+		}
+		if i < len(digits) {
+			dst = append(dst, digits[i])
+		} else {
+			dst = append(dst, '0')
+		}
+	}
+	return dst
+}
+
+// javaDigits returns the digits of a positive number, in an empty buffer, and the power of ten of the first.
+func javaDigits(buffer []byte, x float64, size int) (digits []byte, power int) {
+	const shortPower = 0x1p-10 // From here up, a power of two has too few digits for its margins to matter.
 	precision, leastGap := 53, -1074
 	if size == 32 {
 		precision, leastGap = 24, -149
@@ -48,23 +68,27 @@ func javaDigits(x float64, size int) (digits string, power int) {
 	gap := max(exponent-precision, leastGap) // The next number is 2 to this power away.
 	switch {
 	case x < 1<<63 && x == math.Trunc(x):
-		return wholeDigits(uint64(x), gap)
-	case x >= 1<<63 || fraction == 0.5 || gap == leastGap:
-		return generateDigits(x, gap)
+		return wholeDigits(buffer, uint64(x), gap)
+	case x >= 1<<63 || fraction == 0.5 && x < shortPower || gap == leastGap:
+		text, power := generateDigits(x, gap)
+		return append(buffer, text...), power
 	}
-	digits, scale, _ := strings.Cut(strconv.FormatFloat(x, 'e', -1, size), "e")
-	power, _ = strconv.Atoi(scale)
-	return strings.Replace(digits, ".", "", 1), power
+	digits, scale, _ := bytes.Cut(strconv.AppendFloat(buffer, x, 'e', -1, size), []byte("e"))
+	power, _ = strconv.Atoi(string(scale))
+	if len(digits) > 1 {
+		digits = slices.Delete(digits, 1, 2)
+	}
+	return digits, power
 }
 
 // wholeDigits rounds away only the digits that are smaller than a quarter of the gap.
-func wholeDigits(n uint64, gap int) (digits string, power int) {
+func wholeDigits(buffer []byte, n uint64, gap int) (digits []byte, power int) {
 	unit := uint64(1)
 	for gap > 2 && bits.Len64(10*unit) <= gap-2 {
 		unit *= 10
 	}
-	digits = strconv.FormatUint((n+unit/2)/unit*unit, 10)
-	return strings.TrimRight(digits, "0"), len(digits) - 1
+	digits = strconv.AppendUint(buffer, (n+unit/2)/unit*unit, 10)
+	return bytes.TrimRight(digits, "0"), len(digits) - 1
 }
 
 // generateDigits takes one digit after another, until what is left is within a margin. For
