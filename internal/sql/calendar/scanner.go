@@ -81,6 +81,8 @@ func (s *scanner) fraction() (micros int64, count int) {
 	return micros, count
 }
 
+func (s *scanner) atSign() bool { return s.text != "" && (s.text[0] == '+' || s.text[0] == '-') }
+
 func (s *scanner) atDigit() bool { return s.text != "" && isDigit(s.text[0]) }
 
 var powersOfTen = [...]int64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9}
@@ -98,3 +100,5 @@ func trim(text string) string {
 	}
 	return s.text
 }
+
+func isLetter(b byte) bool { return b|0x20-'a' < 26 }

@@ -14,7 +14,8 @@ type transition struct {
 	instant, offset int64
 	// local is the first reading of the clock that means the new offset. Readings in a gap
 	// or an overlap mean the old one.
-	local int64
+	local  int64
+	summer bool
 }
 
 // UTC is the zone whose clocks show the instant.
@@ -34,7 +35,7 @@ func (z *Zone) Offset(instant int64) int64 {
 	if z.transitions == nil {
 		return z.offset
 	}
-	return z.search(instant, false)
+	return z.search(instant, false).offset
 }
 
 // localOffset returns the offset that a reading of the clock means.
@@ -42,14 +43,15 @@ func (z *Zone) localOffset(local int64) int64 {
 	if z.transitions == nil {
 		return z.offset
 	}
-	return z.search(local, true)
+	return z.search(local, true).offset
 }
 
-func (z *Zone) search(t int64, local bool) int64 {
+// search returns the last transition at or before an instant, or a reading of the clock.
+func (z *Zone) search(t int64, local bool) transition {
 	if t >= horizon {
 		t = horizon - era + (t-horizon)%era
 	}
-	offset := z.offset
+	last := transition{offset: z.offset}
 	for rest := z.transitions; len(rest) > 0; {
 		middle := len(rest) / 2
 		start := rest[middle].instant
@@ -57,12 +59,12 @@ func (z *Zone) search(t int64, local bool) int64 {
 			start = rest[middle].local
 		}
 		if start <= t {
-			offset, rest = rest[middle].offset, rest[middle+1:]
+			last, rest = rest[middle], rest[middle+1:]
 		} else {
 			rest = rest[:middle]
 		}
 	}
-	return offset
+	return last
 }
 
 // ToLocal returns what the zone's clocks show at an instant. Within a day of the ends of

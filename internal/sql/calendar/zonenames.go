@@ -55,8 +55,8 @@ func readRegion(location *time.Location) *Zone {
 		if !end.After(t) { // Go ends a leap year's last period a day early.
 			end = t.Add(24 * time.Hour)
 		}
-		if before, after := offsetAt(t), offsetAt(end); before != after {
-			z.transitions = append(z.transitions, transition{end.UnixMicro(), after, end.UnixMicro() + max(before, after)})
+		if before, after := offsetAt(t), offsetAt(end); before != after || t.IsDST() != end.IsDST() {
+			z.transitions = append(z.transitions, transition{end.UnixMicro(), after, end.UnixMicro() + max(before, after), end.IsDST()})
 		}
 		t = end
 	}
@@ -85,7 +85,7 @@ func LoadZone(name string) (*Zone, error) {
 		prefix, _ := cutOffsetPrefix(name)
 		z.name = prefix
 		if z.offset != 0 || prefix == "" {
-			z.name += string(appendOffset(nil, z.offset, offsetForm{zero: "Z", colons: true, least: 2, most: 3}))
+			z.name += string(appendOffset(nil, z.offset, isoOffset))
 		}
 	}
 	return &z, nil
@@ -126,57 +126,4 @@ func cutOffsetPrefix(name string) (prefix, rest string) {
 		}
 	}
 	return "", name
-}
-
-const maxOffset = 18 * Hour
-
-// parseOffset reads a sign and h, hh, hhmm, hhmmss, h:m or h:mm:ss.
-func parseOffset(text string) (int64, bool) {
-	s := scanner{text: text}
-	sign := s.sign()
-	hours, digits := s.digits(6)
-	var minutes, seconds int64
-	switch {
-	case digits == 4:
-		hours, minutes = hours/100, hours%100
-	case digits == 6:
-		hours, minutes, seconds = hours/10000, hours/100%100, hours%100
-	case digits != 1 && digits != 2:
-		return 0, false
-	case s.take(':'):
-		minutes, digits = s.digits(2)
-		if digits == 2 && s.take(':') {
-			seconds = s.number(2, 2)
-		}
-		s.require(digits > 0)
-	}
-	offset := hours*Hour + minutes*Minute + seconds*Second
-	return sign * offset, s.done() && minutes < 60 && seconds < 60 && offset <= maxOffset
-}
-
-// An offsetForm is a way to write an offset.
-type offsetForm struct {
-	zero        string // what stands for no offset
-	colons      bool
-	least, most int // how many of hours, minutes and seconds are written
-}
-
-func appendOffset(dst []byte, offset int64, form offsetForm) []byte {
-	seconds := magnitude(offset) / Second
-	parts := [3]uint64{seconds / 3600, seconds / 60 % 60, seconds % 60}
-	n := form.most
-	for n > 0 && parts[n-1] == 0 {
-		n--
-	}
-	if n == 0 {
-		return append(dst, form.zero...)
-	}
-	dst = append(dst, "+-"[uint64(offset)>>63])
-	for i, part := range parts[:max(n, form.least)] {
-		if i > 0 && form.colons {
-			dst = append(dst, ':')
-		}
-		dst = appendPadded(dst, part, 2)
-	}
-	return dst
 }
