@@ -1,0 +1,227 @@
+package window
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/operator/aggregate"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/types"
+)
+
+// narrow is the most rows of a sliding frame that are added up afresh for each row. That adds
+// floats in Spark's order, so the last digits of a moving average agree.
+const narrow = 128
+
+// An aggregator computes an aggregate over each frame.
+//
+// One group, the tail, has the rows from the pivot to the frame's end, and only grows. A wide frame
+// that slides begins before the pivot, and its head is a group that has the rows from its start to
+// the pivot. Heads are made backwards, each from the next. When the start passes the pivot, the
+// pivot moves to the frame's end. So each row is added three times at most, however wide the frame.
+type aggregator struct {
+	t        *task.Context
+	call     *plan.Expr
+	filtered bool
+	pages    *pages
+	state    function.Accumulator
+	combiner function.Combiner // the same state, or nil if frames must be added up afresh
+
+	tails, heads *cursor
+	pivot        int64
+	firstPage    int  // the page in which the heads begin
+	headGroup    int  // the group of the first of the heads that are made
+	made         span // the starts for which they are: one page's at a time
+
+	last      span
+	lastValue *columns.Vector // It ends with the value for the last frame.
+	work      int64           // rows added since the last look at the attempt
+
+	groups, rows, sequence []int32
+}
+
+// The first groups. After them comes one for each page up to the pivot, and then the heads.
+const (
+	tail = iota
+	whole
+	pageGroups
+)
+
+func newAggregator(w *window, call plan.WindowCall) (*aggregator, error) {
+	arguments, err := aggregate.CompileArguments(call.Call, call.Filter, w.input, w.partition)
+	part := w.pages.addPart(func(b columns.Batch) (columns.Batch, error) {
+		args, passed, err := arguments(b)
+		if err == nil && call.Filter != nil {
+			args = spread(call.Call, args, passed, b.Len)
+		}
+		return columns.Batch{Len: b.Len, Columns: args}, err
+	})
+	a := &aggregator{
+		t: w.t, call: call.Call, filtered: call.Filter != nil, pages: w.pages, state: aggregate.NewAccumulator(call.Call),
+		tails: w.pages.cursor(part), heads: w.pages.cursor(part),
+	}
+	a.combiner, _ = a.state.(function.Combiner)
+	a.state.Grow(pageGroups)
+	return a, err
+}
+
+// spread puts the arguments of the rows that passed a filter in those rows' places. It adds a
+// column that is negative for the other rows.
+func spread(call *plan.Expr, args []*columns.Vector, passed []int32, n int) []*columns.Vector {
+	from := columns.Sequence(0, n)
+	if passed != nil {
+		from = slices.Repeat([]int32{-1}, n)
+	}
+	for i, row := range passed {
+		from[row] = int32(i)
+	}
+	out := make([]*columns.Vector, len(call.Args))
+	for i, arg := range call.Args {
+		if args == nil {
+			out[i] = columns.Nulls(arg.Type, n)
+		} else {
+			out[i] = args[i].Take(from)
+		}
+	}
+	return append(out, columns.Of(types.Int, from...))
+}
+
+func (*aggregator) turn(columns.Batch) error { return nil }
+
+func (a *aggregator) appendValue(out *columns.Builder, _ current, frame span) error {
+	last, lastValue := a.last, a.lastValue
+	a.last, a.lastValue = frame, &out.Vector
+	if frame == last && lastValue != nil {
+		out.AppendFrom(lastValue, lastValue.Len-1)
+		return nil
+	}
+	group, err := a.gather(frame, last)
+	if a.work += frame.end - frame.start; a.work > 1<<22 {
+		a.work, err = 0, cmp.Or(err, a.t.Err())
+		a.t.Meter.Tick()
+	}
+	if err != nil {
+		return err
+	}
+	return a.state.Result(out, group, group+1)
+}
+
+// gather returns a group that has the rows of a frame.
+func (a *aggregator) gather(frame, last span) (group int, err error) {
+	switch overlaps := frame.start < last.end; {
+	case overlaps && frame.start == a.pivot:
+		return tail, a.add(a.tails, tail, span{last.end, frame.end})
+	case !overlaps || frame.end-frame.start <= narrow || a.combiner == nil:
+		a.pivot = frame.start
+		a.state.Clear(tail)
+		return tail, a.add(a.tails, tail, frame)
+	case frame.start > a.pivot:
+		err = a.movePivot(frame)
+	default:
+		err = a.add(a.tails, tail, span{last.end, frame.end})
+	}
+	if err == nil && !a.made.has(frame.start) {
+		err = a.makeHeads(frame.start)
+	}
+	if err != nil {
+		return 0, err
+	}
+	a.state.Clear(whole)
+	a.combiner.Combine(whole, a.headGroup+int(frame.start-a.made.start))
+	a.combiner.Combine(whole, tail)
+	return whole, nil
+}
+
+// movePivot gives each page of the frame a group of the rows that follow it, up to the frame's end.
+func (a *aggregator) movePivot(frame span) error {
+	a.pivot, a.made, a.firstPage = frame.end, span{}, a.pages.find(frame.start)
+	following := a.pages.all[a.firstPage+1 : a.pages.find(frame.end-1)+1]
+	a.headGroup = pageGroups + len(following) + 1
+	a.state.Clear(tail)
+	a.clear(pageGroups, a.headGroup)
+	for i, p := range slices.Backward(following) {
+		if err := a.add(a.heads, pageGroups+i, span{p.start, min(p.end, a.pivot)}); err != nil {
+			return err
+		}
+		a.combiner.Combine(pageGroups+i, pageGroups+i+1)
+	}
+	return nil
+}
+
+// makeHeads makes the heads of the frames that begin from start to the end of its page.
+func (a *aggregator) makeHeads(start int64) error {
+	index := a.pages.find(start)
+	a.made = span{start, min(a.pages.all[index].end, a.pivot)}
+	n := int(a.made.end - start)
+	a.clear(a.headGroup, a.headGroup+n)
+	b, first, err := a.heads.at(start)
+	if err != nil {
+		return err
+	}
+	rows := a.passing(b, first, first+n)
+	a.groups = a.groups[:0]
+	for _, row := range rows {
+		a.groups = append(a.groups, int32(a.headGroup-first)+row)
+	}
+	err = a.update(b, rows)
+	next := pageGroups + index - a.firstPage
+	for head := a.headGroup + n - 1; head >= a.headGroup; head, next = head-1, head {
+		a.combiner.Combine(head, next)
+	}
+	return err
+}
+
+func (a *aggregator) clear(start, end int) {
+	a.state.Grow(end)
+	for group := start; group < end; group++ {
+		a.state.Clear(group)
+	}
+}
+
+// add adds rows to a group.
+func (a *aggregator) add(c *cursor, group int, s span) error {
+	for s.start < s.end {
+		b, first, err := c.at(s.start)
+		if err != nil {
+			return err
+		}
+		n := int(min(s.end-s.start, int64(b.Len-first)))
+		rows := a.passing(b, first, first+n)
+		a.groups = slices.Grow(a.groups[:0], len(rows))[:len(rows)]
+		for i := range a.groups {
+			a.groups[i] = int32(group)
+		}
+		if err := a.update(b, rows); err != nil {
+			return err
+		}
+		s.start += int64(n)
+	}
+	return nil
+}
+
+// passing returns the rows from start up to end that pass the filter.
+func (a *aggregator) passing(b *columns.Batch, start, end int) []int32 {
+	if len(a.sequence) < end {
+		a.sequence = columns.Sequence(0, b.Len)
+	}
+	if !a.filtered {
+		return a.sequence[start:end]
+	}
+	a.rows = a.rows[:0]
+	for i, from := range columns.Values[int32](b.Columns[len(a.call.Args)])[start:end] {
+		if from >= 0 {
+			a.rows = append(a.rows, int32(start+i))
+		}
+	}
+	return a.rows
+}
+
+func (a *aggregator) update(b *columns.Batch, rows []int32) error {
+	if err := a.state.Update(a.groups, rows, b.Columns[:len(a.call.Args)]); err != nil {
+		return err
+	}
+	return aggregate.CheckGroup(a.t, a.state.Size(), a.call)
+}
