@@ -12,8 +12,8 @@ import (
 // What jobs leave in an output folder.
 var (
 	// Tasks write part-00000 and NAME-r-00000 in Hadoop, Spark and tandem, and 000000_0 in Hive.
-	// A name with a date in it, such as 260114_0930.jpg or scan-r-20260114.pdf, must not pass.
-	partName = regexp.MustCompile(`^(part-([mr]-)?\d{5}|.+-[mr]-\d{5}(\D|$)|00\d{4}_\d+(_copy_\d+)?(\.(gz|bz2|deflate|snappy|lz4|zst))?$)`)
+	// A name with a date or a serial number, such as 260114_0930.jpg or order-r-12345.pdf, must not pass.
+	partName = regexp.MustCompile(`^(part-([mr]-)?\d{5}|.+-[mr]-\d{5}(\.(gz|bz2|deflate|snappy|lz4|lzo|zstd?|avro|parquet|orc|seq))*$|00\d{4}_\d+(_copy_\d+)?(\.(gz|bz2|deflate|snappy|lz4|zst))?$)`)
 	// A summary speaks of the whole output, so it is wrong once any of that is replaced.
 	summaryName = regexp.MustCompile(`^\.?(_SUCCESS|_metadata|_common_metadata)(\.crc)?$`)
 	// Markers are left by committers, file systems and file browsers, and hold no records.

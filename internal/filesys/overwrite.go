@@ -1,6 +1,7 @@
 package filesys
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -254,25 +255,25 @@ func (o Output) oldPartitions(f *FS, columns []string, wanted map[string]bool) (
 	}
 }
 
-func isPartition(file File) bool { return file.Dir && strings.Index(path.Base(file.Path), "=") > 0 }
+func isPartition(file File) bool {
+	_, named := parsePartition(path.Base(file.Path))
+	return file.Dir && named
+}
 
 func columnsOf(partition string) (columns []string) {
 	for folder := range strings.SplitSeq(partition, "/") {
-		column, _, _ := strings.Cut(folder, "=")
-		if plain, err := url.PathUnescape(column); err == nil {
-			column = plain
-		}
-		columns = append(columns, column)
+		value, _ := parsePartition(folder)
+		columns = append(columns, cmp.Or(value.Column, folder))
 	}
 	return columns
 }
 
-// unescaped is the same for every spelling of a partition: writers differ in what they escape.
+// unescaped is the same for every spelling of a partition that readers take for the same values.
 func unescaped(partition string) string {
 	folders := strings.Split(partition, "/")
 	for i, folder := range folders {
-		if plain, err := url.PathUnescape(folder); err == nil {
-			folders[i] = plain
+		if value, named := parsePartition(folder); named {
+			folders[i] = value.Column + "=" + value.Text
 		}
 	}
 	return strings.Join(folders, "\x00")

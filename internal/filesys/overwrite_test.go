@@ -126,7 +126,7 @@ func TestOnlyAJobsOutputIsOverwritten(t *testing.T) {
 		files   string
 		refusal string
 	}{
-		{OverwriteAll, "_SUCCESS ._SUCCESS.crc part-r-00000.gz .part-r-00000.gz.crc errors-m-00003 by/year-r-00001", ""},
+		{OverwriteAll, "_SUCCESS ._SUCCESS.crc part-r-00000.gz .part-r-00000.gz.crc errors-m-00003 late-r-00000.snappy.parquet by/year-r-00001", ""},
 		{OverwriteAll, "_SUCCESS part-r-00000/data part-r-00000/index _logs/history/job_1", ""},
 		{OverwriteAll, "_SUCCESS _metadata dt=1/part-00000-6b1f.c000.snappy.parquet dt=2/data_0.parquet", ""},
 		{OverwriteAll, "000000_0 000000_0_copy_1 000001_0.gz .hive-staging_hive_1/x", ""},
@@ -141,6 +141,7 @@ func TestOnlyAJobsOutputIsOverwritten(t *testing.T) {
 		{OverwriteAll, "260114_093012.jpg", "it holds 260114_093012.jpg"},
 		{OverwriteAll, "011426_1.gz", "it holds 011426_1.gz"},
 		{OverwriteAll, "000001_10.png", "it holds 000001_10.png"},
+		{OverwriteAll, "order-r-12345.pdf", "it holds order-r-12345.pdf"},
 		{OverwriteAll, "scan-r-20260114.pdf", "it holds scan-r-20260114.pdf"},
 		{OverwriteAll, "_SUCCESS part-00000 by/year/_SUCCESS by/year/part-00000", "it holds by/year, which is another job's output"},
 		{OverwriteAll, "monday/_SUCCESS monday/part-00000", "the folder monday"},
@@ -191,6 +192,18 @@ func TestAPartitionIsReplacedHoweverItIsSpelt(t *testing.T) {
 	want := named("_rejects/.keep", "d=a b/h=1/part-00000", "d=a%20b/h=2/part-0.parquet", "_rejects/d=a b/h=1/part-00000", "_rejects/d=c/h=1/part-00007")
 	want[SuccessName], want[".job-job"] = "", ""
 	wantOnly(t, f, dir, want)
+}
+
+func TestAPartitionIsReplacedUnderAnySpellingThatIsReadAsIt(t *testing.T) {
+	for theirs, ours := range map[string]string{"d=5% off%3A": "d=5%25 off%3A", "d=bl%E9": "d=blé", "d=": "d=" + nullPartition} {
+		f, dir := newFS(t, Options{}), t.TempDir()
+		fillFolder(t, f, dir, named(theirs+"/h=1/part-0.parquet"))
+		_, commit := overwriting(t, f, dir, "job", OverwritePartitions, named(ours+"/h=1/part-00000"))
+		must(t, commit(f))
+		want := named(ours + "/h=1/part-00000")
+		want[SuccessName], want[".job-job"] = "", ""
+		wantOnly(t, f, dir, want)
+	}
 }
 
 func TestNoPartitionIsClaimedInAHalfReplacedTable(t *testing.T) {
