@@ -45,6 +45,8 @@ func (f *FS) whyForeign(folder File, how Overwrite) (reason string, err error) {
 		return "it is a file", nil
 	} else if Dir(folder.Path) == folder.Path {
 		return "it is the root of its file system or bucket", nil
+	} else if how == Append {
+		return "", nil // Nothing of anyone's is replaced.
 	}
 	top, err := f.List(folder.Path)
 	if err != nil {

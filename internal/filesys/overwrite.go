@@ -28,7 +28,11 @@ const (
 	OverwriteAll        Overwrite = "all"
 	OverwritePartitions Overwrite = "partitions" // Only the partitions that the job writes are replaced.
 	OverwriteOwn        Overwrite = "own"        // This is OverwriteAll for a caller that knows all in the folder to be its own.
+	Append              Overwrite = "append"     // Only the markers are replaced, so the job's files need new names.
 )
+
+// keepsFiles reports whether some of an earlier job's records may stay.
+func (how Overwrite) keepsFiles() bool { return how == OverwritePartitions || how == Append }
 
 const (
 	journalName   = "journal" // in a workspace
@@ -96,7 +100,7 @@ func (o Output) abortOthers(f *FS) (found bool, err error) {
 }
 
 func (o Output) refuseUnfit(f *FS, columns []string) error {
-	if err := f.RefuseForeign(o.Dir, o.Overwrite); err != nil || o.Overwrite != OverwritePartitions {
+	if err := f.RefuseForeign(o.Dir, o.Overwrite); err != nil || !o.Overwrite.keepsFiles() {
 		return err
 	}
 	_, err := o.oldPartitions(f, columns, nil)
@@ -161,7 +165,7 @@ func (o Output) replaced(f *FS, written Manifest) ([]string, error) {
 		case name == SuccessName:
 			names = slices.Insert(names, 0, name)
 		case name == temporaryName:
-		case o.Overwrite != OverwritePartitions || isReceipt(file) || name == badRecordsName || summaryName.MatchString(name):
+		case !o.Overwrite.keepsFiles() || isReceipt(file) || name == badRecordsName || summaryName.MatchString(name):
 			names = append(names, name)
 		}
 	}

@@ -207,7 +207,7 @@ func (s s3Store) plan(f *FS, o Output, winners []string, manifests []Manifest) (
 	for _, object := range old {
 		_, replaced := written[strings.TrimPrefix(object.Key, prefix)]
 		switch {
-		case o.Overwrite == NoOverwrite && replaced:
+		case (o.Overwrite == NoOverwrite || o.Overwrite == Append) && replaced:
 			return nil, errWouldOverwrite(s.path(object.Key))
 		case o.Overwrite == NoOverwrite || replaced:
 		case object.Key == o.successKey():
@@ -307,7 +307,10 @@ func (s s3Store) inTheWay(f *FS, o Output, written Manifest) (objects []minio.Ob
 			return nil, err
 		}
 	}
-	if o.Overwrite != OverwritePartitions {
+	if o.Overwrite == Append {
+		names = slices.AppendSeq(names, maps.Keys(written)) // The plan refuses any of these that is there.
+	}
+	if !o.Overwrite.keepsFiles() {
 		objects, err = s.under(prefix)
 		return slices.DeleteFunc(objects, func(object minio.ObjectInfo) bool {
 			return object.Key == prefix || strings.HasPrefix(object.Key, prefix+temporaryName+"/")

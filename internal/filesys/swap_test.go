@@ -71,6 +71,12 @@ var reruns = map[string]rerun{
 			"_SUCCESS": "", ".job-job": "", "d=1/h=1/part-00000": "new", "d=1/h=2/part-00000": "old", "d=1/h=3/part-00000": "new", "d=2/h=1/part-00000": "new",
 		},
 	},
+	"append": {
+		Append,
+		map[string]string{"_SUCCESS": "", "d=1/h=1/sales.csv": "old", "d=2/h=1/part-00000": "old"},
+		map[string]string{"d=1/h=1/part-00000-a": "new", "d=3/h=1/part-00000-a": "new"},
+		map[string]string{"_SUCCESS": "", ".job-job": "", "d=1/h=1/sales.csv": "old", "d=2/h=1/part-00000": "old", "d=1/h=1/part-00000-a": "new", "d=3/h=1/part-00000-a": "new"},
+	},
 	"a table with no _SUCCESS": {
 		OverwritePartitions,
 		map[string]string{"d=1/h=1/000000_0": "old", "d=2/h=1/000000_0": "old"},

@@ -76,14 +76,19 @@ func (e *columnEncoder[T]) write(records []T) error {
 		if err != nil {
 			return task.Permanent(fmt.Errorf("record %d: %w", e.written+1, err))
 		}
-		err = e.to.Write(batch)
-		if _, isValue := errors.AsType[*columns.ValueError](err); isValue {
-			return task.Permanent(err)
-		} else if err != nil {
+		if err := writeColumns(e.to, batch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func writeColumns(to ColumnWriter, batch columns.Batch) error {
+	err := to.Write(batch)
+	if _, isValue := errors.AsType[*columns.ValueError](err); isValue {
+		return task.Permanent(err)
+	}
+	return err
 }
 
 func (e *columnEncoder[T]) finish() error { return e.to.Close() }

@@ -32,15 +32,15 @@ func All[T any](ctx context.Context, fs *filesys.FS, in Input[T]) iter.Seq2[T, e
 // Scan is All, a batch at a time as Read gives them.
 func Scan[T any](ctx context.Context, fs *filesys.FS, in Input[T], yield func([]T) error) error {
 	splits, err := Plan(fs.WithContext(ctx), in, filesys.SplitOptions{Slots: 1})
-	if err != nil {
-		return err
+	for i := 0; i < len(splits) && err == nil; i++ {
+		err = ScanSplit(ctx, fs, in, splits[i], yield)
 	}
+	return err
+}
+
+// ScanSplit is Scan for one of the splits that Plan gave.
+func ScanSplit[T any](ctx context.Context, fs *filesys.FS, in Input[T], split Split, yield func([]T) error) error {
 	r := localReader(fs)
 	r.ctx = ctx
-	for _, split := range splits {
-		if err := read(r, in, split, func(batch []T, _ *Origin) error { return yield(batch) }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return read(r, in, split, func(batch []T, _ *Origin) error { return yield(batch) })
 }

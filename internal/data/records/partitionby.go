@@ -18,7 +18,17 @@ type partitioning[T any] struct {
 	columns  []string
 	printers []table.Printer // of each column's value
 	fields   []table.Target  // those that are columns
-	codec    *codec.Codec[T] // for sorting records; nil if the format is text
+	codec    packer[T]       // for sorting records; nil if the format is text
+
+	// divide takes the place of printers for a record that holds many rows. It gives yield each
+	// partition's folder and its share of them.
+	divide func(record T, yield func(folder []byte, share T) error) error
+}
+
+// A packer turns records into bytes, and back.
+type packer[T any] interface {
+	AppendBatch(dst []byte, records []T) []byte
+	DecodeBatch(src []byte, into []T) ([]T, error)
 }
 
 // PartitionColumns returns the columns that name the output's folders, outermost first. It is
@@ -76,7 +86,7 @@ func (out Output[T]) addLevel(column string, printer table.Printer, err error) O
 		err = errors.New("readers would skip its folders as hidden, since it starts with _ or a dot")
 	case slices.ContainsFunc(p.columns, func(other string) bool { return strings.EqualFold(other, column) }):
 		err = errNamedTwice
-	case !out.text:
+	case !out.text && p.codec == nil:
 		p.codec, err = codec.For[T]()
 	}
 	if err != nil {

@@ -59,6 +59,9 @@ func newPartitionWriter[T any](t *task.Context, out Output[T], claim filesys.Out
 }
 
 func (w *partitionWriter[T]) write(batch []T) error {
+	if w.partitioning.divide != nil {
+		return w.writeDivided(batch)
+	}
 	from, current := 0, -1
 	for i := range batch {
 		number, err := w.partitionOf(&batch[i])
@@ -77,6 +80,23 @@ func (w *partitionWriter[T]) write(batch []T) error {
 		return nil
 	}
 	return w.writeRun(current, batch[from:])
+}
+
+func (w *partitionWriter[T]) writeDivided(batch []T) error {
+	for _, record := range batch {
+		err := w.partitioning.divide(record, func(folder []byte, share T) error {
+			w.folder = folder
+			number, err := w.number()
+			if err != nil {
+				return err
+			}
+			return w.writeRun(number, []T{share})
+		})
+		if err != nil {
+			return w.refuse(err) // An earlier failure of the attempt stands.
+		}
+	}
+	return nil
 }
 
 func (w *partitionWriter[T]) partitionOf(record *T) (number int, err error) {

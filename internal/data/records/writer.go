@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/zeebo/xxh3"
+
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/task"
 	"example.com/tandem/internal/filesys"
@@ -23,12 +25,16 @@ type Writer[T any] struct {
 
 // NewWriter starts the file that will be claim.Dir/name, with the format's extension, if the
 // attempt wins. name may have folders in it, and those of a partition come after them.
+// A job that appends adds a mark of its own to the name.
 // Always Close it.
 func NewWriter[T any](t *task.Context, out Output[T], claim filesys.Output, name string) (*Writer[T], error) {
 	if err := out.Err(); err != nil {
 		return nil, t.Fail(task.Permanent(err))
 	}
 	defer t.Meter.Enter(t.Meter.Enter(meter.Write))
+	if claim.Overwrite == filesys.Append {
+		name += fmt.Sprintf("-%016x", xxh3.HashString(claim.Job))
+	}
 	if out.partitioning.columns != nil {
 		return &Writer[T]{t: t, to: newPartitionWriter(t, out, claim, name)}, nil
 	}

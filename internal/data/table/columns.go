@@ -69,6 +69,8 @@ func (l *Layout) assign(rows []row, reference *Layout) error {
 	switch {
 	case t.slice != nil:
 		err = l.assignElements(first, rows, reference)
+	case l.header != nil && t.spelled && t.inOrder(l.header):
+		err = l.assignByPosition(first) // Names may be empty or repeated.
 	case l.header != nil && (!t.options.AnyHeader || t.namesAll(l.header)):
 		err = l.assignByName()
 	default:

@@ -23,6 +23,8 @@ func (l *Layout) isLabel(column int, rows []row) bool {
 	}
 	element := l.table.fields[0].kind
 	switch {
+	case l.table.spelled:
+		return false
 	case l.noCell != nil && l.noCell[column]:
 		return true
 	case l.header == nil && empty:

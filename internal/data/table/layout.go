@@ -69,7 +69,7 @@ func (l *Layout) prepare() {
 		case c.hasTotals:
 		case c.kind == kindUnused || c.unread:
 			c.loop = skipLoop
-		case c.kind == kindString:
+		case c.kind == kindString || l.table.spelled:
 			c.loop = stringLoop
 		case c.kind == kindInt:
 			c.loop, c.largest = intLoop, math.MaxInt64>>(64-8*c.size)
@@ -97,8 +97,8 @@ func (l *Layout) prepare() {
 		}
 	}
 	l.headerIsRow = slices.ContainsFunc(l.header, isNumber) && slices.ContainsFunc(l.header, hasLetter)
-	if len(l.header) > 0 && slices.ContainsFunc(l.table.fields, func(f field) bool { return f.unread && f.kind != kindString }) {
-		l.headerIsRow = true // The cell that would have failed to convert is skipped.
+	if len(l.header) > 0 && slices.ContainsFunc(l.table.fields, func(f field) bool { return (f.unread || l.table.spelled) && f.kind != kindString }) {
+		l.headerIsRow = true // The cell that would have failed to convert isn't converted.
 	}
 	if l.headerIsRow {
 		for _, b := range []byte{(l.header[0] + " ")[0], '"', "\ufeff"[0]} {

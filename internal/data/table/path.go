@@ -30,7 +30,7 @@ func (f *field) needsColumn() bool { return !f.optional && f.folder == noFolder 
 // Targets returns the fields that are read. A slice has none, since its columns are picked.
 func (t *Table) Targets() (targets []Target) {
 	for _, f := range t.fields {
-		if t.slice == nil && f.kind != kindUnused && !f.unread {
+		if t.slice == nil && !t.spelled && f.kind != kindUnused && !f.unread {
 			targets = append(targets, f.target())
 		}
 	}
@@ -44,7 +44,7 @@ func (f *field) target() Target {
 // Under returns the plan for a file whose path has some columns. Those below the path that
 // the user named come first.
 func (t *Table) Under(path []PathColumn) *Table {
-	if len(path) == 0 {
+	if len(path) == 0 || t.spelled {
 		return t
 	}
 	under := *t

@@ -146,7 +146,7 @@ func (r candidate) joinsNumbers(other byte) bool {
 // isEdgeList reports whether rows are bare numbers, to be read as whole ones. Such
 // files mix tabs and spaces, and have no empty cell that would be lost by that.
 func (t *Table) isEdgeList(rows []row) bool {
-	return !slices.ContainsFunc(t.fields, func(f field) bool {
+	return !t.spelled && !slices.ContainsFunc(t.fields, func(f field) bool {
 		return f.valid != 0 || f.kind != kindInt && f.kind != kindUint && f.kind != kindUnused
 	}) && !slices.ContainsFunc(rows, func(r row) bool {
 		return slices.ContainsFunc(r.cells, func(cell string) bool { return cell == "" || strings.Trim(cell, "0123456789.-") != "" })

@@ -54,6 +54,8 @@ type Table struct {
 	fields     []field
 	slice      reflect.Type // the row type, if it is a slice; fields[0] is then its element
 
+	spelled bool // Each row is an array of its cells' text, whatever the fields' kinds.
+
 	// These are set by Under.
 	path     []PathColumn
 	fromPath []PathTarget // the fields that a folder may fill
@@ -135,7 +137,7 @@ func (t *Table) String() string {
 }
 
 // KeepsText reports whether rows may point into the text that they came from.
-func (t *Table) KeepsText() bool { return t.reads(kindString) }
+func (t *Table) KeepsText() bool { return t.spelled || t.reads(kindString) }
 
 func (t *Table) reads(k kind) bool {
 	return slices.ContainsFunc(t.fields, func(f field) bool { return f.kind == k })

@@ -69,6 +69,9 @@ func (l *Layout) set(c *column, cell string, row unsafe.Pointer) error {
 	if c.kind == kindUnused || c.unread {
 		return nil
 	}
+	if l.table.spelled {
+		return setText(cell, unsafe.Add(row, c.offset))
+	}
 	if c.kind.numeric() && c.setSmallWhole(cell, row) {
 		return nil
 	}
@@ -87,10 +90,7 @@ func (l *Layout) set(c *column, cell string, row unsafe.Pointer) error {
 	var err error
 	switch to := unsafe.Add(row, c.offset); c.kind {
 	case kindString:
-		if !utf8.ValidString(cell) {
-			return ErrNotUTF8
-		}
-		*(*string)(to) = cell
+		err = setText(cell, to)
 	case kindBool:
 		*(*bool)(to), err = parseBool(cell)
 	case kindTime:
@@ -109,6 +109,14 @@ func (l *Layout) set(c *column, cell string, row unsafe.Pointer) error {
 		err = l.setNumber(c, cell, to)
 	}
 	return err
+}
+
+func setText(cell string, to unsafe.Pointer) error {
+	if !utf8.ValidString(cell) {
+		return ErrNotUTF8
+	}
+	*(*string)(to) = cell
+	return nil
 }
 
 func parseBool(cell string) (bool, error) {
