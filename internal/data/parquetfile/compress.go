@@ -126,9 +126,11 @@ func decompressHadoopLZ4(content, packed []byte) error {
 	return nil
 }
 
-// compress returns a page in one of the three codecs that are written. It reuses buffer.
+// compress returns a page in one of the codecs that are written. It reuses buffer.
 func compress(codec format.CompressionCodec, buffer, content []byte) []byte {
 	switch codec {
+	case format.Uncompressed:
+		return append(buffer[:0], content...)
 	case format.Zstd:
 		return zstdEncoder().EncodeAll(content, buffer[:0])
 	case format.Gzip:

@@ -18,9 +18,10 @@ type Codec = format.CompressionCodec
 
 // The codecs that are written.
 const (
-	Snappy = format.Snappy
-	Gzip   = format.Gzip
-	Zstd   = format.Zstd
+	Uncompressed = format.Uncompressed
+	Snappy       = format.Snappy
+	Gzip         = format.Gzip
+	Zstd         = format.Zstd
 )
 
 // A row group ends at either of these, so that readers can share a file out and skip parts of it.

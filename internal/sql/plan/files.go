@@ -2,10 +2,15 @@ package plan
 
 // Files are where a table's rows are, and how they are spelled.
 type Files struct {
-	Format  string // parquet, csv, json or text
+	Format  string // parquet, csv, json or text; if it is empty, the files show it
 	Paths   []string
 	Options map[string]string // Spark's, with names in lower case
 	Zone    string            // the session's time zone
+
+	// Package source sets the rest when it opens the table.
+	Digest           string // of the files' names, sizes and times
+	PartitionColumns int    // how many of the table's last columns come from the names of folders
+	Layout           string // what was found out about CSV that came with no Format
 }
 
 // A Destination is where a query's rows are written.

@@ -7,6 +7,9 @@ package source
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
@@ -15,19 +18,140 @@ import (
 	"example.com/tandem/internal/sql/sqlerr"
 )
 
-// Open finds a table's files, its columns and its statistics. With no Format it finds that and
-// the layout too. A nil schema is inferred.
-func Open(_ context.Context, _ *filesys.FS, files plan.Files, _ columns.Schema) (*plan.Table, error) {
-	return nil, sqlerr.Refuse("the format %q", files.Format)
+// A format is the way to read and write one kind of file, with a table's options. It knows
+// only the columns that are in the files, and nothing of partitions.
+type format interface {
+	// inspect returns the columns of some files that aren't empty, and their statistics. If it
+	// is given a schema, those are the columns.
+	inspect(in *inspection, schema columns.Schema) (columns.Schema, plan.Statistics, error)
+	input(request) records.Input[columns.Batch]
+	output(dir string, schema columns.Schema) records.Output[columns.Batch]
 }
 
-// Changed reports whether a table's files are no longer those that it was opened on.
-func Changed(context.Context, *filesys.FS, *plan.Table) (bool, error) { return false, nil }
+func newFormat(name string, o *options) (format, error) {
+	var f format
+	switch strings.ToLower(name) {
+	case "parquet":
+		f = newParquet(o)
+	default:
+		return nil, sqlerr.Refuse("the format %s; it has parquet, csv, json and text", name)
+	}
+	return f, o.check(name)
+}
 
-// Input reads a scan's columns. Each record is a batch that isn't empty, has no Selection, and may be kept.
-func Input(*plan.Scan) records.Input[columns.Batch] { return records.Input[columns.Batch]{} }
+// An inspection is a table's files that aren't empty, as the driver looks into them.
+type inspection struct {
+	ctx   context.Context
+	fs    *filesys.FS
+	table *plan.Files
+	files []filesys.File
+}
 
-// Output writes batches that have the schema's columns.
-func Output(plan.Destination, columns.Schema) records.Output[columns.Batch] {
-	return records.Output[columns.Batch]{}
+// Open finds a table's files, its columns and its statistics. With no Format it finds that and
+// the layout too. A nil schema is inferred. The columns of partitions come last, as in Spark.
+func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.Schema) (*plan.Table, error) {
+	fs = fs.WithContext(ctx)
+	listed, err := listFiles(fs, &files)
+	if err != nil {
+		return nil, err
+	}
+	files.Digest = digest(listed)
+	in := &inspection{ctx, fs, &files, withBytes(listed)}
+	if files.Format == "" {
+		files.Format = "parquet"
+	}
+	f, err := formatOf(&files)
+	if err != nil {
+		return nil, err
+	}
+	partitions, err := partitionColumns(in.files, schema, files.Zone)
+	if err != nil {
+		return nil, err
+	}
+	if schema != nil {
+		schema, _ = without(nullable(schema), partitions)
+	}
+	schema, statistics, err := f.inspect(in, schema)
+	if err != nil {
+		return nil, err
+	} else if schema == nil {
+		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no rows that show its columns; list them when you create the table", describe(&files))
+	}
+	schema, kept := without(schema, partitions)
+	if statistics.Bounds != nil {
+		statistics.Bounds = append(columns.Batch{Columns: statistics.Bounds}.Pick(kept).Columns, make([]*columns.Vector, len(partitions))...)
+	}
+	files.PartitionColumns = len(partitions)
+	table := &plan.Table{Name: describe(&files), Schema: slices.Concat(schema, partitions), Files: &files, Statistics: statistics}
+	return table, checkDistinct(table.Schema)
+}
+
+// formatOf checks a table's options too.
+func formatOf(files *plan.Files) (format, error) {
+	o := newOptions(files.Options, files.Zone)
+	o.accept("path", "basePath", "pathGlobFilter", "partitionOverwriteMode")
+	return newFormat(files.Format, o)
+}
+
+func describe(files *plan.Files) string { return strings.Join(files.Paths, ", ") }
+
+// without returns a schema but for the columns that another has, and the places of those that are left.
+func without(schema, others columns.Schema) (left columns.Schema, places []int) {
+	left, named := columns.Schema{}, indexNames(others)
+	for i, field := range schema {
+		if named.find(field.Name) < 0 {
+			left, places = append(left, field), append(places, i)
+		}
+	}
+	return left, places
+}
+
+// nullable lets every column and every part of one be null, since a file may hold anything.
+func nullable(schema columns.Schema) columns.Schema {
+	schema = slices.Clone(schema)
+	for i := range schema {
+		field := &schema[i]
+		field.Nullable, field.Type.Fields = true, nullable(field.Type.Fields)
+		if field.Type.Kind == columns.Map {
+			entry := field.Type.Fields[0].Type.Fields
+			field.Type = columns.MapOf(entry[0].Type, entry[1].Type, true)
+		}
+	}
+	return schema
+}
+
+// A nameIndex finds fields by their names, whatever the letter case.
+type nameIndex map[string]int
+
+func indexNames(schema columns.Schema) nameIndex {
+	index := make(nameIndex, len(schema))
+	for i, field := range slices.Backward(schema) {
+		index[strings.ToLower(field.Name)] = i
+	}
+	return index
+}
+
+// find returns the place of the first field with a name, or -1.
+func (index nameIndex) find(name string) int {
+	if i, found := index[strings.ToLower(name)]; found {
+		return i
+	}
+	return -1
+}
+
+func checkDistinct(schema columns.Schema) error {
+	index := indexNames(schema)
+	for i, field := range schema {
+		if index.find(field.Name) != i {
+			return sqlerr.New("COLUMN_ALREADY_EXISTS", "two columns are named `%s`, and letter case doesn't tell them apart", field.Name)
+		}
+	}
+	return nil
+}
+
+// withOption returns a copy of some options, with one set.
+func withOption(given map[string]string, name, value string) map[string]string {
+	given = maps.Clone(given)
+	given[name] = value
+	return given
 }

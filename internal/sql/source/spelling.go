@@ -1,0 +1,79 @@
+package source
+
+import (
+	"strconv"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/calendar"
+	"example.com/tandem/internal/sql/types"
+)
+
+// Spark reads the numbers in CSV and in the names of folders with Java's own parsers, which
+// differ from a cast in small ways.
+
+// numberType returns the first of int, bigint, a decimal with no fraction, and double that text spells.
+func numberType(text string) (columns.Type, bool) {
+	if text == "" || strings.IndexByte("0123456789+-. \tNI", text[0]) < 0 {
+		return columns.Type{}, false
+	}
+	if digits := unsigned(text); allDigits(digits) {
+		if whole, err := strconv.ParseInt(text, 10, 64); err == nil && whole == int64(int32(whole)) {
+			return types.Int, true
+		} else if err == nil {
+			return types.Bigint, true
+		} else if n := len(strings.TrimLeft(digits, "0")); n <= columns.MaxPrecision {
+			return types.Decimal(n, 0), true
+		}
+	}
+	_, ok := parseDouble(text, 64)
+	return types.Double, ok
+}
+
+func unsigned(text string) string {
+	if text != "" && (text[0] == '-' || text[0] == '+') {
+		return text[1:]
+	}
+	return text
+}
+
+func allDigits(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// parseDouble allows spaces around a number and a d or an f after it, as Java does.
+func parseDouble(text string, bits int) (float64, bool) {
+	text = trimControls(text, true, true)
+	switch magnitude := unsigned(text); {
+	case magnitude == "NaN":
+		text = magnitude
+	case magnitude == "Infinity":
+	case magnitude == "" || magnitude[0] > '9' || strings.IndexByte(text, '_') >= 0:
+		return 0, false
+	case text[len(text)-1]|0x20 == 'd' || text[len(text)-1]|0x20 == 'f':
+		text = text[:len(text)-1]
+	}
+	value, err := strconv.ParseFloat(text, bits)
+	return value, err == nil || value != 0 // Too large a number is an infinity.
+}
+
+// trimControls takes spaces and control characters off either end of text.
+func trimControls(text string, leading, trailing bool) string {
+	for leading && text != "" && text[0] <= ' ' {
+		text = text[1:]
+	}
+	for trailing && text != "" && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+func isTimestamp(text string) bool {
+	_, ok := calendar.ParseTimestamp(text, calendar.UTC)
+	return ok
+}
