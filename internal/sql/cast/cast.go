@@ -13,11 +13,11 @@ import (
 // Explicit returns what CAST means, or TRY_CAST.
 func Explicit(e *plan.Expr, to columns.Type, zone string, try bool) (*plan.Expr, error) {
 	if !Allowed(e.Type, to) || try && losesKeys(e.Type, to) {
-		return nil, forbidden(e.Type, to)
+		return nil, forbidden(e.Type, to, try)
 	}
 	// The node stays even if the type does, since arithmetic gives a bare literal a narrower type.
 	out := &plan.Expr{Kind: plan.Cast, Type: to, Nullable: e.Nullable || makesNulls(e.Type, to), Args: []*plan.Expr{e}, Zone: zone}
-	if try && CanFail(e.Type, to) {
+	if try {
 		out.Kind, out.Nullable = plan.TryCast, true
 	}
 	return out, nil
@@ -106,16 +106,24 @@ func losesKeys(from, to columns.Type) bool {
 	return !slices.EqualFunc(from.Fields, to.Fields, func(a, b columns.Field) bool { return !losesKeys(a.Type, b.Type) })
 }
 
-func forbidden(from, to columns.Type) error {
+func forbidden(from, to columns.Type, try bool) error {
 	subclass, advice := "CAST_WITHOUT_SUGGESTION", ""
 	switch {
 	case types.Numeric(from) && to.Kind == columns.Date:
 		subclass, advice = "CAST_WITH_FUNC_SUGGESTION", "; date_from_unix_date takes a count of days"
 	case from.Kind == columns.Date && types.Numeric(to):
 		subclass, advice = "CAST_WITH_FUNC_SUGGESTION", "; unix_date gives a count of days"
-	case from.Kind.Integer() && to.Kind == columns.Binary, from.Kind == columns.Bool && to.Kind == columns.Timestamp,
-		to.Kind == columns.Bool && (from.Kind == columns.Date || from.Kind == columns.Timestamp):
-		subclass = "CAST_WITH_CONF_SUGGESTION" // Spark allows these with ANSI mode off.
+	case !try && allowedIfLenient(from, to):
+		subclass = "CAST_WITH_CONF_SUGGESTION"
 	}
 	return sqlerr.New("DATATYPE_MISMATCH."+subclass, "%s can't be cast to %s%s", types.Name(from), types.Name(to), advice)
+}
+
+// allowedIfLenient reports whether Spark would allow a cast with ANSI mode off.
+func allowedIfLenient(from, to columns.Type) bool {
+	if from.Kind.Nested() && from.Kind == to.Kind {
+		return slices.EqualFunc(from.Fields, to.Fields, func(a, b columns.Field) bool { return allowedIfLenient(a.Type, b.Type) })
+	}
+	return Allowed(from, to) || from.Kind.Integer() && to.Kind == columns.Binary || from.Kind == columns.Bool && to.Kind == columns.Timestamp ||
+		to.Kind == columns.Bool && (from.Kind == columns.Date || from.Kind == columns.Timestamp)
 }

@@ -169,6 +169,9 @@ func (s *Sum) Value() (columns.Int128, bool) {
 	return s.low, s.wraps == s.low.High>>63 && Fits(s.low, columns.MaxPrecision)
 }
 
+// OutOfRange is the class of the error for a value that has too many digits.
+const OutOfRange = "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION"
+
 // Overflow returns the error for a value that a type can't hold.
 func Overflow(x columns.Int128, scale int, t columns.Type) error {
 	return TooLarge(string(Append(nil, x, scale)), t)
@@ -176,5 +179,5 @@ func Overflow(x columns.Int128, scale int, t columns.Type) error {
 
 // TooLarge is Overflow for a value that is already spelled, or that is only described.
 func TooLarge(value string, t columns.Type) error {
-	return sqlerr.New("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "%s has too many digits for %s", value, types.Name(t))
+	return sqlerr.New(OutOfRange, "%s has too many digits for %s", value, types.Name(t))
 }

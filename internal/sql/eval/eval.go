@@ -1,38 +1,134 @@
 // Package eval computes expressions on batches of rows.
+//
+// An expression is compiled, once in each task, to a tree of closures. What is compiled keeps
+// state from batch to batch, so only one goroutine may use it.
 package eval
 
 import (
+	"math/rand/v2"
+	"slices"
 	"time"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/function/builtin"
 	"example.com/tandem/internal/sql/plan"
-	"example.com/tandem/internal/sql/sqlerr"
 )
 
 // A Program computes an expression for each row of a batch that counts.
 type Program func(columns.Batch) (*columns.Vector, error)
 
-// Compile prepares an expression for one task.
+// Compile prepares an expression for batches of the input's columns.
 func Compile(e *plan.Expr, input []plan.Column, partition int) (Program, error) {
-	return nil, sqlerr.Refuse("expressions")
+	root, err := newCompiler(input, partition).compile(e)
+	if err != nil {
+		return nil, err
+	}
+	return func(b columns.Batch) (_ *columns.Vector, err error) {
+		defer catchTooLarge(&err)
+		return root.value(newScope(b))
+	}, nil
 }
 
-// CompileAll prepares the expressions for the columns of a batch.
+// CompileAll prepares an expression for each column of a batch, which has no Selection. What
+// the expressions have in common is computed once.
 func CompileAll(exprs []*plan.Expr, input []plan.Column, partition int) (func(columns.Batch) (columns.Batch, error), error) {
-	return nil, sqlerr.Refuse("expressions")
+	roots, err := newCompiler(input, partition).compileEach(exprs)
+	if err != nil {
+		return nil, err
+	}
+	return func(b columns.Batch) (out columns.Batch, err error) {
+		defer catchTooLarge(&err)
+		out.Len = b.Count()
+		out.Columns, err = values(roots, newScope(b))
+		return out, err
+	}, nil
 }
 
-// CompileFilter prepares conditions.
+// CompileFilter prepares conditions, each of which is computed only for the rows that passed
+// those before it. The result numbers the rows that pass them all, as a Selection does, and is never nil.
 func CompileFilter(conditions []*plan.Expr, input []plan.Column, partition int) (func(columns.Batch) ([]int32, error), error) {
-	return nil, sqlerr.Refuse("expressions")
+	roots, err := newCompiler(input, partition).compileEach(conditions)
+	if err != nil {
+		return nil, err
+	}
+	filters := filtersOf(roots)
+	return func(b columns.Batch) (_ []int32, err error) {
+		defer catchTooLarge(&err)
+		rows := slices.Clone(b.Selection)
+		if rows == nil {
+			rows = columns.Sequence(0, b.Len)
+		}
+		for i := 0; i < len(filters) && len(rows) > 0 && err == nil; i++ {
+			b.Selection = rows
+			rows, err = filters[i](newScope(b), rows)
+		}
+		return rows, err
+	}, nil
+}
+
+// catchTooLarge turns a builder's panic into an error.
+func catchTooLarge(err *error) {
+	if cause := recover(); cause == any(columns.ErrTooLarge) {
+		*err = columns.ErrTooLarge
+	} else if cause != nil {
+		panic(cause)
+	}
 }
 
 // CanFail reports whether computing an expression may be an error for some row.
-func CanFail(e *plan.Expr) bool { return true }
+func CanFail(e *plan.Expr) bool { return e.Contains(failsItself) }
 
-// NewContext returns the context in which one query's calls are resolved.
+func failsItself(e *plan.Expr) bool {
+	switch e.Kind {
+	case plan.Cast:
+		return cast.CanFail(e.Args[0].Type, e.Type)
+	case plan.Call:
+		f := builtin.Find(e.Name)
+		return f == nil || !f.Total && (f.TotalFor == nil || !f.TotalFor(e))
+	}
+	return false
+}
+
+// NewContext returns the context in which one query's calls are resolved. The seeds that it
+// gives all follow from this one.
 func NewContext(zone string, now time.Time, seed int64) *function.Context {
-	return &function.Context{Zone: zone, Now: now, Find: builtin.Find}
+	seeds := rand.New(rand.NewPCG(uint64(seed), 0))
+	return &function.Context{Zone: zone, Now: now, Seed: seeds.Int64, Find: builtin.Find, Fold: fold}
+}
+
+func fold(e *plan.Expr) (*columns.Vector, error) {
+	if e.Kind == plan.Literal {
+		return e.Value, nil
+	}
+	if !constant(e, nil) {
+		return nil, nil
+	}
+	program, err := Compile(e, nil, 0)
+	if err != nil {
+		return nil, err
+	}
+	v, err := program(columns.Batch{Len: 1})
+	if err != nil {
+		return nil, err
+	}
+	return v.Plain(), nil
+}
+
+// constant reports whether an expression has one value, given those of some lambdas' variables.
+func constant(e *plan.Expr, bound []*plan.Expr) bool {
+	switch e.Kind {
+	case plan.Reference:
+		return false
+	case plan.Variable:
+		return slices.ContainsFunc(bound, func(v *plan.Expr) bool { return v.ID == e.ID })
+	case plan.Lambda:
+		return constant(e.Args[0], slices.Concat(bound, e.Args[1:]))
+	case plan.Call:
+		if f := builtin.Find(e.Name); e.Volatile || f == nil || f.Kernel == nil {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return !constant(arg, bound) })
 }

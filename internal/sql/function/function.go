@@ -45,6 +45,8 @@ type Function struct {
 	// Total says that the kernel fails for no value, so the optimizer may run it on rows that a
 	// condition or a join would have removed.
 	Total bool
+	// TotalFor says so of one call, for a function that fails only for some types or some arguments.
+	TotalFor func(*plan.Expr) bool
 
 	Accumulation
 }
