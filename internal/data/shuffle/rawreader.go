@@ -32,11 +32,16 @@ func newRawReader(w *worker, from source) *RawReader {
 // OpenRaw reads a partition of a stage's map output: in key order if the spec is
 // Sorted, and otherwise in map order.
 func OpenRaw(t *task.Context, stage wire.StageID, partition int, spec RawSpec) (*RawReader, error) {
+	return OpenRawFrom(t, stage, 0, len(t.Inputs[stage]), partition, spec)
+}
+
+// OpenRawFrom is OpenRaw for only the map tasks from first up to end.
+func OpenRawFrom(t *task.Context, stage wire.StageID, first, end, partition int, spec RawSpec) (*RawReader, error) {
 	outputs, ok := t.Inputs[stage]
 	if !ok {
 		return nil, t.Fail(task.Missing(stage))
 	}
-	return newWorker(t, spec.Compress).open(outputs, partition, spec.Sorted)
+	return newWorker(t, spec.Compress).open(outputs[first:end], partition, spec.Sorted)
 }
 
 func (w *worker) open(outputs []wire.Output, partition int, sorted bool) (*RawReader, error) {

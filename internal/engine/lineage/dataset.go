@@ -147,6 +147,17 @@ func (h handle) persist(level Level, share float64, unencodable error) error {
 	return nil
 }
 
+// Filled reports whether the dataset is persisted, and the driver believes that all of it is stored.
+func (d Dataset[T]) Filled() bool {
+	s, in, err := d.handle.open()
+	if err != nil {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return in.storage.complete()
+}
+
 // Unpersist frees the dataset's stored partitions. It is computed again if it is used again.
 func (d Dataset[T]) Unpersist(ctx context.Context) error {
 	s, in, err := d.handle.open()

@@ -16,9 +16,17 @@ const explainedSteps = 200
 // Explain describes the dataset's lineage, last step first, with what the cluster
 // has stored now. It runs no job. Each stage begins with its number of partitions
 // in brackets, and +- marks a shuffle.
-func (d Dataset[T]) Explain(ctx context.Context) (string, error) { return d.handle.explain(ctx) }
+func (d Dataset[T]) Explain(ctx context.Context) (string, error) {
+	return d.handle.explain(ctx, (*explainer).lineage)
+}
 
-func (h handle) explain(ctx context.Context) (string, error) {
+func (e *explainer) lineage(in *instance) string {
+	e.stage("", "", &node{reads: in, nodePlan: in.last().nodePlan}, "")
+	return e.String()
+}
+
+// explain calls describe with the session's lock held.
+func (h handle) explain(ctx context.Context, describe func(*explainer, *instance) string) (string, error) {
 	s, in, err := h.open()
 	if err != nil {
 		return "", err
@@ -32,9 +40,7 @@ func (h handle) explain(ctx context.Context) (string, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e := &explainer{copies: holders(holdings), whole: holdings.Stages, shown: map[*node]bool{}}
-	e.stage("", "", &node{reads: in, nodePlan: in.last().nodePlan}, "")
-	return e.String(), nil
+	return describe(&explainer{copies: holders(holdings), whole: holdings.Stages, shown: map[*node]bool{}}, in), nil
 }
 
 type explainer struct {
@@ -83,10 +89,25 @@ func (e *explainer) step(lead, indent string, n *node, note string) {
 	}
 }
 
+// Stored says how much of the dataset the cluster has now, as in "3 of 4 resident (1.2 GiB), 1 on
+// disk (400 MiB)". It is empty if the dataset isn't persisted.
+func (d Dataset[T]) Stored(ctx context.Context) (string, error) {
+	return d.handle.explain(ctx, func(e *explainer, in *instance) string {
+		if !in.storage.active() {
+			return ""
+		}
+		return e.holdings(in)
+	})
+}
+
 func (e *explainer) stored(in *instance) string {
 	if !in.storage.active() {
 		return ""
 	}
+	return fmt.Sprintf(" [%v: %s]", in.storage.Level, e.holdings(in))
+}
+
+func (e *explainer) holdings(in *instance) string {
 	var resident, onDisk int
 	var memory, disk int64
 	partitions := in.last().Partitions
@@ -101,12 +122,12 @@ func (e *explainer) stored(in *instance) string {
 			onDisk++
 		}
 	}
-	text := fmt.Sprintf(" [%v: %d of %d resident", in.storage.Level, resident, partitions)
+	text := fmt.Sprintf("%d of %d resident", resident, partitions)
 	if resident > 0 {
 		text += " (" + prose.Bytes(memory) + ")"
 	}
 	if onDisk > 0 {
 		text += fmt.Sprintf(", %d on disk (%s)", onDisk, prose.Bytes(disk))
 	}
-	return text + "]"
+	return text
 }

@@ -41,6 +41,7 @@ func (s *submission) findCuts(ctx context.Context) ([][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+		splits = slices.DeleteFunc(splits, func(split records.Split) bool { return len(split.Spans) == 0 })
 		for group := range slices.Chunk(splits, len(splits)/sampleTasks+1) {
 			// A file that can't be cut is one place, so more is read there.
 			each := max(sampleRecords*sizeOf(group)/int64(len(group))/(s.inputSize+1), 1)

@@ -86,6 +86,7 @@ func (s *submission) divide(ctx context.Context) error {
 		return err
 	}
 	config := s.config()
+	s.spec.FirstMaps = []int{0}
 	for i, in := range s.job.Inputs {
 		splits, err := s.split(ctx, in, filesys.SplitOptions{Size: int64(config.SplitSize), Slots: slots})
 		if err != nil {
@@ -96,6 +97,7 @@ func (s *submission) divide(ctx context.Context) error {
 		for _, split := range splits {
 			s.maps = append(s.maps, wire.Task{Spec: encode(mapSpec{Input: i, Splits: []records.Split{{Spans: split.Spans, Samples: split.Samples}}}), Hosts: split.Hosts})
 		}
+		s.spec.FirstMaps = append(s.spec.FirstMaps, len(s.maps))
 	}
 	if len(s.maps) == 0 { // the input is an empty folder
 		s.maps = []wire.Task{{Spec: encode(mapSpec{})}}

@@ -47,6 +47,9 @@ type Settings struct {
 	Compress bool          // whether to compress map output
 	Timeout  time.Duration // how long a task may make no progress; 0 is for ever
 
+	// FirstMaps has the number of each input's first map task, and last the number of those that have splits.
+	FirstMaps []int
+
 	// These are in the order of the Job's.
 	SideFiles  []wire.Digest
 	SideInputs [][]records.Split

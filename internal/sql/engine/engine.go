@@ -1,12 +1,27 @@
 // Package engine runs optimized plans, on the cached engine or as MapReduce jobs.
+//
+// Both get the same stages from package physical, and their tasks run those with package
+// pipeline. The cached engine makes them one graph of lineage. MapReduce makes a job of each
+// shuffle, and keeps nothing between its jobs but files. Neither has a scheduler, shuffle,
+// sampler, store or commit of its own.
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"math"
+	"strings"
 
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/engine/lineage"
 	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/sql/physical"
+	"example.com/tandem/internal/sql/pipeline"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/source"
 	"example.com/tandem/internal/sql/sqlerr"
 )
 
@@ -39,36 +54,148 @@ type Engine interface {
 	Write(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, to plan.Destination) error
 	// Explain describes how the plan would run. With analyze it runs it, and adds what it measured.
 	Explain(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, analyze bool) (string, error)
+
 	// Cache returns a table that keeps the plan's rows, or nil if the engine keeps nothing. Unless
-	// it is eager, the table is filled by the first query that reads it.
+	// it is eager, the table is filled by the queries that read it.
 	Cache(ctx context.Context, name string, node plan.Node, ids *plan.IDs, settings Settings, eager bool) (*plan.Table, error)
-	// Uncache frees a table that Cache returned. No later plan may read it.
+	// Current returns a table with the statistics that have been measured since it was made, if any.
+	Current(table *plan.Table) *plan.Table
+	// Uncache gives up a table from Cache or Register. No later plan may read it.
 	Uncache(ctx context.Context, table *plan.Table) error
-	// Close frees all the tables.
+	// Close gives up all the tables.
 	Close(ctx context.Context) error
+
+	// Register returns a table that reads a dataset, whose batches have the schema's columns.
+	// The engine releases the dataset when it gives the table up.
+	Register(name string, schema columns.Schema, rows lineage.Dataset[Block]) (*plan.Table, error)
+	// Dataset returns the plan's rows as a dataset. It runs no job.
+	Dataset(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings) (lineage.Dataset[Block], error)
 }
 
 // New returns an engine that runs its queries in the application.
-func New(*driver.App, Kind) Engine { return unbuilt{} }
-
-type unbuilt struct{}
-
-var errUnbuilt = sqlerr.Refuse("running queries yet")
-
-func (unbuilt) Query(context.Context, plan.Node, *plan.IDs, Settings, func(columns.Batch) error) error {
-	return errUnbuilt
+func New(app *driver.App, kind Kind) Engine {
+	e := &engine{app: app, kind: kind}
+	e.runner = graphRunner{e}
+	if kind == MapReduce {
+		e.runner = jobRunner{app}
+	}
+	return e
 }
 
-func (unbuilt) Write(context.Context, plan.Node, *plan.IDs, Settings, plan.Destination) error {
-	return errUnbuilt
+type engine struct {
+	app    *driver.App
+	kind   Kind
+	runner runner
+	tableSet
 }
 
-func (unbuilt) Explain(context.Context, plan.Node, *plan.IDs, Settings, bool) (string, error) {
-	return "", errUnbuilt
+// A runner takes a query's stages to where they run.
+type runner interface {
+	// stream returns the last stage's rows.
+	stream(ctx context.Context, q *query) columns.Stream
+	// describe lays the stages out for EXPLAIN.
+	describe(x *explainer)
 }
 
-func (unbuilt) Cache(context.Context, string, plan.Node, *plan.IDs, Settings, bool) (*plan.Table, error) {
-	return nil, errUnbuilt
+// A query is a plan that has been divided.
+type query struct {
+	physical.Plan
+	Settings
+	// counters, if it isn't nil, has the tasks analyze, and gets what they count.
+	counters meter.Counters
 }
-func (unbuilt) Uncache(context.Context, *plan.Table) error { return nil }
-func (unbuilt) Close(context.Context) error                { return nil }
+
+// definitionName is taken in both engines, so it is one that no user would choose.
+const definitionName = "tandem sql"
+
+func (e *engine) divide(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, streamed bool) (*query, error) {
+	trackers, err := e.app.Trackers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	config := e.app.Config().Job
+	options := physical.Options{
+		SlotMemory: math.MaxInt64, Streamed: streamed,
+		Partitions: cmp.Or(settings.Partitions, config.Reducers), BroadcastBytes: settings.BroadcastBytes,
+	}
+	for _, tracker := range trackers {
+		memory := min(tracker.Memory, cmp.Or(int64(config.ExecutorMemory), tracker.Memory))
+		options.Slots += tracker.Slots
+		options.SlotMemory = min(options.SlotMemory, memory/int64(max(tracker.Slots, 1)))
+	}
+	options.Slots = max(options.Slots, 1)
+	divided, err := physical.Divide(node, ids, options)
+	return &query{Plan: *divided, Settings: settings}, err
+}
+
+func (e *engine) runnerOf(q *query) runner {
+	if isLocal(&q.Plan) {
+		return localRunner{e.app}
+	}
+	return e.runner
+}
+
+func (e *engine) Query(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, yield func(columns.Batch) error) error {
+	q, err := e.divide(ctx, node, ids, settings, true)
+	if err != nil {
+		return err
+	}
+	return e.run(ctx, q, yield)
+}
+
+func (e *engine) run(ctx context.Context, q *query, yield func(columns.Batch) error) error {
+	return plain(pipeline.Limit(e.runnerOf(q).stream(ctx, q), q.Offset, q.Count)(yield))
+}
+
+func (e *engine) Write(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, to plan.Destination) error {
+	q, err := e.divide(ctx, node, ids, settings, false)
+	if err == nil {
+		err = source.Output(to, plan.Schema(node.Output())).Err()
+	}
+	if err == nil {
+		err = e.refuseOwnInput(ctx, q, to)
+	}
+	if err != nil {
+		return err
+	}
+	if e.kind == MapReduce {
+		return plain(jobRunner{e.app}.write(ctx, q, to))
+	}
+	return plain(graphRunner{e}.write(ctx, q, to))
+}
+
+// refuseOwnInput looks at the whole query, since the job that claims the folder may be the last of several.
+func (e *engine) refuseOwnInput(ctx context.Context, q *query, to plan.Destination) error {
+	if to.Mode != plan.Overwrite && to.Mode != plan.OverwritePartitions {
+		return nil
+	}
+	fs := e.app.FS().WithContext(ctx)
+	dir, err := fs.Resolve(to.Dir)
+	if err != nil {
+		return err
+	}
+	for _, scan := range e.fileScans(&q.Plan) {
+		files, err := source.Input(&plan.Scan{Table: scan.Table}).Files(fs)
+		if err != nil {
+			return err
+		}
+		if file, found := fs.FindWithin(dir, files); found {
+			return sqlerr.New("UNSUPPORTED_OVERWRITE.PATH",
+				"%s holds the query's own input %s, which overwriting could destroy: write to another folder", dir, file.Path)
+		}
+	}
+	return nil
+}
+
+// plain returns an error of SQL that a task has reported, without the name of its job.
+func plain(err error) error {
+	failure, failed := errors.AsType[*wire.Failure](err)
+	if !failed || failure.Kind != wire.Permanent {
+		return err
+	}
+	class := sqlerr.Class(failure)
+	if message, found := strings.CutPrefix(failure.Message, "["+class+"] "); found {
+		return sqlerr.New(class, "%s", message)
+	}
+	return failure
+}

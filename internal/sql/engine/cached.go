@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/engine/lineage"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/source"
+)
+
+type graphToWrite struct {
+	Graph graph
+	To    plan.Destination
+}
+
+var (
+	rowsDefinition  = lineage.Define[graph, Block](definitionName, func(g graph) *lineage.Operator { return g.blocks() })
+	writeDefinition = lineage.DefineAction(definitionName+".Write", func(w graphToWrite) lineage.Action[int64] {
+		return lineage.Save(w.Graph.rows(), source.Output(w.To, resultSchema(&w.Graph.Plan)))
+	})
+)
+
+// A graphRunner runs a query on the cached engine.
+type graphRunner struct{ *engine }
+
+func (r graphRunner) stream(ctx context.Context, q *query) columns.Stream {
+	return func(yield func(columns.Batch) error) error {
+		g, err := r.graphOf(q)
+		if err != nil {
+			return err
+		}
+		rows := rowsDefinition.New(r.app, g)
+		// This frees the query's shuffles. If it fails, they go with the application.
+		defer func() { _ = rows.Release(ctx) }()
+		var stopped error
+		_, err = rows.Stream(ctx, func(blocks []Block) bool {
+			for i := 0; i < len(blocks) && stopped == nil; i++ {
+				stopped = yield(blocks[i].Batch)
+			}
+			return stopped == nil
+		})
+		if err == nil {
+			r.measureFilled(ctx, g)
+		}
+		return cmp.Or(stopped, err)
+	}
+}
+
+func (r graphRunner) write(ctx context.Context, q *query, to plan.Destination) error {
+	g, err := r.graphOf(q)
+	if err == nil {
+		_, _, err = writeDefinition.Run(ctx, r.app, graphToWrite{g, to})
+	}
+	if err == nil {
+		r.measureFilled(ctx, g)
+	}
+	return err
+}
+
+func (r graphRunner) describe(x *explainer) {
+	x.line(0, "The cached engine runs this as %s.", plural(len(x.Stages), "stage"))
+	for stage := range x.Stages {
+		x.gap()
+		x.line(0, "Stage %d: %s", stage+1, x.tasks(x.Sources(stage)...))
+		x.tree(1, stage)
+	}
+}

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/engine/mapred"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/sql/physical"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/source"
+)
+
+// A jobRunner runs a query as MapReduce jobs, one after another.
+type jobRunner struct{ app *driver.App }
+
+func (r jobRunner) stream(ctx context.Context, q *query) columns.Stream {
+	return func(yield func(columns.Batch) error) error {
+		jobs := layOut(&q.Plan)
+		dir, remove, err := r.workDir(ctx, q, "")
+		if err != nil {
+			return err
+		}
+		defer remove()
+		if err := r.runJobs(ctx, q, jobs, dir, nil); err != nil {
+			return err
+		}
+		return records.Scan(ctx, r.app.FS(), jobFiles(dir, len(jobs)-1), func(blocks []Block) error { return yieldEach(blocks, Block.batch, yield) })
+	}
+}
+
+func (r jobRunner) write(ctx context.Context, q *query, to plan.Destination) error {
+	jobs := layOut(&q.Plan)
+	if len(jobs) == 1 {
+		return r.runJobs(ctx, q, jobs, "", &to)
+	}
+	dir, remove, err := r.workDir(ctx, q, to.Dir)
+	if err != nil {
+		return err
+	}
+	defer remove()
+	return r.runJobs(ctx, q, jobs, dir, &to)
+}
+
+// runJobs has the last job write to a destination, unless that is nil.
+func (r jobRunner) runJobs(ctx context.Context, q *query, jobs []job, workDir string, to *plan.Destination) error {
+	for i, j := range jobs {
+		argument := jobArgument{Plan: q.Plan, Job: j, Number: i, Jobs: len(jobs), WorkDir: workDir, Analyze: q.counters != nil}
+		if i == len(jobs)-1 {
+			argument.To = to
+		}
+		built, err := jobDefinition.Plan(r.app, argument)
+		if err == nil {
+			_, err = built.Run(ctx, built.Output())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// workDir makes the folder for the files between jobs, near the query's first input or else its output.
+func (r jobRunner) workDir(ctx context.Context, q *query, near string) (dir string, remove func(), err error) {
+	if scans := q.Scans(); len(scans) > 0 {
+		files, err := source.Input(scans[0]).Files(r.app.FS().WithContext(ctx))
+		if err != nil {
+			return "", nil, err
+		}
+		if len(files) > 0 {
+			near = files[0].Path
+		}
+	}
+	dir, remove, err = mapred.MakeWorkDir(ctx, r.app, q.ScratchDir, near)
+	if err != nil {
+		return "", nil, fmt.Errorf("make a folder for the files between the query's jobs: %w", err)
+	}
+	return dir, remove, nil
+}
+
+func (jobRunner) describe(x *explainer) {
+	jobs, sources := layOut(&x.Plan), sourcesOf{Plan: &x.Plan}
+	x.line(0, "MapReduce runs this as %s, and keeps nothing in memory between jobs or queries.", plural(len(jobs), "job"))
+	for i, j := range jobs {
+		x.gap()
+		x.line(0, "Job %d", i+1)
+		for _, side := range j.Sides {
+			x.line(1, "Side input: the files of job %d, which hold the rows of stage %d", side.Job+1, side.Stage+1)
+		}
+		for _, in := range j.Inputs {
+			describeMap(x, in, sources.at(in.fragment), j.Reduce != nil)
+		}
+		if f := j.Reduce; f != nil {
+			x.line(1, "Reduce, stage %d: %s", f.Stage+1, x.tasks(sources.at(*f)))
+			x.operators(2, f.Stage, sources.at(*f))
+		}
+		if i < len(jobs)-1 {
+			x.line(1, "Write the rows as files, for a later job")
+		} else {
+			x.line(1, "Write the result as files, which the driver reads")
+		}
+	}
+}
+
+func describeMap(x *explainer, in mapInput, from physical.Source, sends bool) {
+	depth := 2
+	if in.Job == noJob {
+		x.line(1, "Map, stage %d: %s", in.Stage+1, x.tasks(from))
+	} else {
+		x.line(1, "Map: a task for each split of the files of job %d", in.Job+1)
+	}
+	if sends {
+		x.line(depth, "%s", x.exchange(in.Stage))
+		depth++
+	}
+	if in.Job == noJob {
+		x.operators(depth, in.Stage, from)
+	} else {
+		x.line(depth, "Read the rows of stage %d from those files", in.Stage+1)
+	}
+}

@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/engine/lineage"
+	"example.com/tandem/internal/sql/optimize"
+	"example.com/tandem/internal/sql/physical"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
+)
+
+// A tableSet has the tables that are datasets, by plan.Table.Dataset.
+type tableSet struct {
+	mu     sync.Mutex
+	tables map[int]table
+}
+
+type table struct {
+	current    *plan.Table
+	rows       lineage.Dataset[Block]
+	fileScans  []*plan.Scan // that it is made from
+	cached     bool
+	unmeasured bool // It is cached, and its statistics are estimates.
+}
+
+// unknownRows keeps a dataset whose size isn't known from being broadcast.
+const unknownRows = 1e7
+
+var errNoDatasets = sqlerr.Refuse("datasets on MapReduce, since they are the cached engine's")
+
+func (e *engine) add(t table) *plan.Table {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.tables == nil {
+		e.tables = map[int]table{}
+	}
+	t.current.Dataset = int(e.app.NewDataset())
+	e.tables[t.current.Dataset] = t
+	return t.current
+}
+
+func (s *tableSet) find(id int) (t table, found bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t, found = s.tables[id]
+	return t, found
+}
+
+// graphOf gives a query the datasets that it reads.
+func (s *tableSet) graphOf(q *query) (graph, error) {
+	g := graph{Plan: q.Plan, Tables: map[int]lineage.Dataset[Block]{}, Analyze: q.counters != nil}
+	for _, scan := range q.Scans() {
+		if t, found := s.find(scan.Table.Dataset); found {
+			g.Tables[scan.Table.Dataset] = t.rows
+		} else if scan.Table.Files == nil {
+			return g, sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "the table %s was dropped or uncached after the query was planned", scan.Table.Name)
+		}
+	}
+	return g, nil
+}
+
+// fileScans returns a scan for each table of files that a plan reads, be it through cached tables.
+func (s *tableSet) fileScans(p *physical.Plan) (scans []*plan.Scan) {
+	for _, scan := range p.Scans() {
+		if scan.Table.Files != nil {
+			scans = append(scans, scan)
+		} else if t, found := s.find(scan.Table.Dataset); found {
+			for _, behind := range t.fileScans {
+				if !slices.Contains(scans, behind) {
+					scans = append(scans, behind)
+				}
+			}
+		}
+	}
+	return scans
+}
+
+func (e *engine) Register(name string, schema columns.Schema, rows lineage.Dataset[Block]) (*plan.Table, error) {
+	if e.kind == MapReduce {
+		return nil, errNoDatasets
+	}
+	guess := plan.Statistics{Rows: unknownRows, Bytes: unknownRows * 16 * float64(len(schema))}
+	return e.add(table{current: &plan.Table{Name: name, Schema: schema, Statistics: guess}, rows: rows}), nil
+}
+
+func (e *engine) Dataset(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings) (lineage.Dataset[Block], error) {
+	t, err := e.tableOf(ctx, node, ids, settings)
+	return t.rows, err
+}
+
+func (e *engine) tableOf(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings) (table, error) {
+	if e.kind == MapReduce {
+		return table{}, errNoDatasets
+	}
+	q, err := e.divide(ctx, node, ids, settings, false)
+	if err != nil {
+		return table{}, err
+	}
+	g, err := e.graphOf(q)
+	if err != nil {
+		return table{}, err
+	}
+	g.Keep = true
+	return table{rows: rowsDefinition.New(e.app, g), fileScans: e.fileScans(&q.Plan)}, nil
+}
+
+func (e *engine) Cache(ctx context.Context, name string, node plan.Node, ids *plan.IDs, settings Settings, eager bool) (*plan.Table, error) {
+	if e.kind != Cached {
+		return nil, nil
+	}
+	t, err := e.tableOf(ctx, node, ids, settings)
+	if err != nil {
+		return nil, err
+	}
+	estimate := optimize.Estimate(node)
+	t.current = &plan.Table{Name: name, Schema: plan.Schema(node.Output()), Statistics: plan.Statistics{Rows: estimate.Rows, Bytes: estimate.Bytes}}
+	t.cached, t.unmeasured = true, !eager
+	err = t.rows.Persist(lineage.MemoryAndDisk, 1)
+	if err == nil && eager {
+		t.current.Statistics, err = measure(ctx, e.app, t)
+	}
+	if err != nil {
+		_ = t.rows.Release(ctx) // Otherwise it goes with the application.
+		return nil, plain(err)
+	}
+	return e.add(t), nil
+}
+
+// measureFilled finds the statistics of the tables that a query has finished filling.
+func (e *engine) measureFilled(ctx context.Context, g graph) {
+	for id := range g.Tables {
+		t, found := e.find(id)
+		if !found || !t.unmeasured || !t.rows.Filled() {
+			continue
+		}
+		measured := *t.current
+		var err error
+		if measured.Statistics, err = measure(ctx, e.app, t); err != nil {
+			return // The query's answer stands, and the next query tries again.
+		}
+		t.current, t.unmeasured = &measured, false
+		e.mu.Lock()
+		if _, found := e.tables[id]; found {
+			e.tables[id] = t
+		}
+		e.mu.Unlock()
+	}
+}
+
+func (s *tableSet) Current(table *plan.Table) *plan.Table {
+	if t, found := s.find(table.Dataset); found {
+		return t.current
+	}
+	return table
+}
+
+func (s *tableSet) Uncache(ctx context.Context, table *plan.Table) error {
+	return s.drop(ctx, table.Dataset)
+}
+
+func (s *tableSet) drop(ctx context.Context, id int) error {
+	s.mu.Lock()
+	t, found := s.tables[id]
+	delete(s.tables, id)
+	s.mu.Unlock()
+	if !found {
+		return nil
+	}
+	// Release alone would keep the partitions while a table that was made from them lasts.
+	return errors.Join(t.rows.Unpersist(ctx), t.rows.Release(ctx))
+}
+
+func (s *tableSet) Close(ctx context.Context) (err error) {
+	s.mu.Lock()
+	ids := slices.Collect(maps.Keys(s.tables))
+	s.mu.Unlock()
+	for _, id := range ids {
+		err = errors.Join(err, s.drop(ctx, id))
+	}
+	return err
+}
