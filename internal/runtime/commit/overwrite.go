@@ -44,6 +44,9 @@ func (o *Output) claimToOverwrite(files *filesys.FS, dir string, job wire.JobID,
 			return err
 		}
 	}
+	if terms.Overwrite == filesys.Append {
+		inputs = nil // An append replaces no file, so the job may read the folder.
+	}
 	for _, in := range inputs {
 		if file, found := files.FindWithin(dir, in.Files); found {
 			return fmt.Errorf("output %s holds the job's own input %s, which overwriting could destroy: write to another folder", dir, file.Path)
