@@ -77,9 +77,10 @@ var shortIDs = map[string]string{
 
 // LoadZone returns the zone of a region, an offset such as +05:30 or GMT-8, or a short id such as PST.
 func LoadZone(name string) (*Zone, error) {
-	z, err := FindZone(name)
-	if err != nil {
-		return nil, err
+	z, ok := findZone(name)
+	if !ok {
+		return nil, sqlerr.New("INVALID_TIMEZONE",
+			"%q is no time zone; give a region such as America/Los_Angeles, or an offset from -18:00 to +18:00", name)
 	}
 	if z.name == "" {
 		prefix, _ := cutOffsetPrefix(name)
@@ -91,16 +92,7 @@ func LoadZone(name string) (*Zone, error) {
 	return &z, nil
 }
 
-// FindZone is LoadZone for a name in each row. It doesn't allocate, and leaves a fixed offset unnamed.
-func FindZone(name string) (Zone, error) {
-	z, ok := findZone(name)
-	if !ok {
-		return z, sqlerr.New("INVALID_TIMEZONE",
-			"%q is no time zone; give a region such as America/Los_Angeles, or an offset from -18:00 to +18:00", name)
-	}
-	return z, nil
-}
-
+// findZone doesn't allocate, and so leaves a fixed offset unnamed.
 func findZone(name string) (Zone, bool) {
 	if full, found := shortIDs[name]; found {
 		name = full
