@@ -21,17 +21,14 @@ var (
 
 // intervalOperators are the kernels of Arithmetic on intervals.
 var intervalOperators = append(withTry(
-	operator("interval_add", sumKernel(1)),
-	operator("interval_subtract", sumKernel(-1)),
-	operator("interval_multiply", multiplyKernel),
-	operator("interval_divide", divideKernel),
+	operator("interval_add", intervalKernel(sum(1))),
+	operator("interval_subtract", intervalKernel(sum(-1))),
+	operator("interval_multiply", intervalKernel(product{})),
+	operator("interval_divide", intervalKernel(product{divide: true})),
 ),
+	operator("interval_negative", intervalKernel(negation{})),
+	operator("interval_abs", intervalKernel(negation{ifNegative: true})),
 	operator("interval_div", function.TryN(divideLengths)),
-	operator("interval_negative", negativeKernel),
-	operator("interval_abs", lengthKernel(errLongInterval, func(args []*columns.Vector, row int) (int64, bool) {
-		length := lengthAt(args[0], row)
-		return max(length, -length), length != math.MinInt64
-	})),
 )
 
 // lengthAt returns the months or the microseconds of a year-month or a day-time interval.
@@ -42,64 +39,75 @@ func lengthAt(v *columns.Vector, row int) int64 {
 	return columns.Values[int64](v)[row]
 }
 
-// lengthKernel returns the kernel for a function that gives such a length, and whether it is in range.
-func lengthKernel(overflow error, f func(args []*columns.Vector, row int) (int64, bool)) function.Preparer {
-	return func(site function.Site) (function.Kernel, error) {
-		overflow := failure(site, overflow)
-		if site.Type.Kind == columns.DayTime {
-			return function.TryN(func(args []*columns.Vector, row int) (int64, error) {
-				micros, ok := f(args, row)
-				return orFail(micros, ok, overflow)
-			})(site)
+// An intervalOperator computes a row's result for each kind of interval.
+type intervalOperator interface {
+	length(args []*columns.Vector, row int) (int64, error)
+	calendar(args []*columns.Vector, row int) (columns.CalendarInterval, error)
+	// overflow is the error for a length that is out of range.
+	overflow(args []*columns.Vector) error
+}
+
+func intervalKernel(op intervalOperator) function.Preparer {
+	months := func(args []*columns.Vector, row int) (int32, error) {
+		length, err := op.length(args, row)
+		months, fits := calendar.Narrow(length)
+		if err == nil && !fits {
+			return 0, op.overflow(args)
 		}
-		return function.TryN(func(args []*columns.Vector, row int) (int32, error) {
-			length, ok := f(args, row)
-			months, fits := calendar.Narrow(length)
-			return orFail(months, ok && fits, overflow)
-		})(site)
+		return months, err
 	}
-}
-
-// calendarKernel is lengthKernel for a calendar interval.
-func calendarKernel(f func(args []*columns.Vector, row int) (columns.CalendarInterval, bool)) function.Preparer {
 	return func(site function.Site) (function.Kernel, error) {
-		overflow := failure(site, calendar.ErrOverflow)
-		return function.TryN(func(args []*columns.Vector, row int) (columns.CalendarInterval, error) {
-			v, ok := f(args, row)
-			return orFail(v, ok, overflow)
-		})(site)
-	}
-}
-
-// byKind returns the kernel that is one for lengths and another for calendar intervals.
-func byKind(lengths, calendars function.Preparer) function.Preparer {
-	return func(site function.Site) (function.Kernel, error) {
-		if site.Type.Kind == columns.Calendar {
-			return calendars(site)
+		switch site.Type.Kind {
+		case columns.YearMonth:
+			return fallibleKernel(site, months)
+		case columns.DayTime:
+			return fallibleKernel(site, op.length)
 		}
-		return lengths(site)
+		return fallibleKernel(site, op.calendar)
 	}
 }
 
-func sumKernel(sign int64) function.Preparer {
-	return byKind(
-		lengthKernel(errLongResult, func(args []*columns.Vector, row int) (int64, bool) {
-			return calendar.MulAdd(lengthAt(args[1], row), sign, lengthAt(args[0], row))
-		}),
-		calendarKernel(func(args []*columns.Vector, row int) (columns.CalendarInterval, bool) {
-			return addIntervals(intervalAt(args[0], row), intervalAt(args[1], row), sign)
-		}),
-	)
+func fallibleKernel[R any](site function.Site, f func([]*columns.Vector, int) (R, error)) (function.Kernel, error) {
+	return function.TryN(func(args []*columns.Vector, row int) (R, error) {
+		value, err := f(args, row)
+		if err != nil {
+			err = failure(site, err)
+		}
+		return value, err
+	})(site)
 }
 
-var negativeKernel = byKind(
-	lengthKernel(errLongInterval, func(args []*columns.Vector, row int) (int64, bool) {
-		return calendar.MulAdd(lengthAt(args[0], row), -1, 0)
-	}),
-	calendarKernel(func(args []*columns.Vector, row int) (columns.CalendarInterval, bool) {
-		return addIntervals(columns.CalendarInterval{}, intervalAt(args[0], row), -1)
-	}),
-)
+// A sum adds its second operand times a sign.
+type sum int64
+
+func (sum) overflow([]*columns.Vector) error { return errLongResult }
+
+func (sign sum) length(args []*columns.Vector, row int) (int64, error) {
+	length, ok := calendar.MulAdd(lengthAt(args[1], row), int64(sign), lengthAt(args[0], row))
+	return orFail(length, ok, sign.overflow(args))
+}
+
+func (sign sum) calendar(args []*columns.Vector, row int) (columns.CalendarInterval, error) {
+	v, ok := addIntervals(intervalAt(args[0], row), intervalAt(args[1], row), int64(sign))
+	return orFail(v, ok, calendar.ErrOverflow)
+}
+
+type negation struct{ ifNegative bool }
+
+func (negation) overflow([]*columns.Vector) error { return errLongInterval }
+
+func (n negation) length(args []*columns.Vector, row int) (int64, error) {
+	length := lengthAt(args[0], row)
+	if n.ifNegative && length >= 0 {
+		return length, nil
+	}
+	return orFail(-length, length != math.MinInt64, n.overflow(args))
+}
+
+func (negation) calendar(args []*columns.Vector, row int) (columns.CalendarInterval, error) {
+	v, ok := addIntervals(columns.CalendarInterval{}, intervalAt(args[0], row), -1)
+	return orFail(v, ok, calendar.ErrOverflow)
+}
 
 // addIntervals returns a plus b times a sign.
 func addIntervals(a, b columns.CalendarInterval, sign int64) (columns.CalendarInterval, bool) {
@@ -109,50 +117,47 @@ func addIntervals(a, b columns.CalendarInterval, sign int64) (columns.CalendarIn
 	return columns.CalendarInterval{Months: months, Days: days, Microseconds: micros}, monthsFit && daysFit && ok
 }
 
-var multiplyKernel = scaleKernel(calendar.ErrOverflow, decimal.Product, func(a, b float64) float64 { return a * b })
+// A product multiplies an interval by a number, or divides it, and rounds half up.
+type product struct{ divide bool }
 
-func divideKernel(site function.Site) (function.Kernel, error) {
-	overflow := calendar.ErrOverflow
-	if site.Args[1].Type.Kind.Integer() {
-		overflow = errLongResult
+func (p product) overflow(args []*columns.Vector) error {
+	if p.divide && args[1].Type.Kind.Integer() {
+		return errLongResult
 	}
-	divide, err := scaleKernel(overflow, func(a, b columns.Int128, scale int) (columns.Int128, bool) {
-		if b == (columns.Int128{}) {
-			return b, false
-		}
-		return decimal.Quotient(a, b, scale)
-	}, func(a, b float64) float64 { return a / b })(site)
-	// A zero fails as an overflow does, and is told from one only then.
-	return func(n int, args []*columns.Vector) (*columns.Vector, error) {
-		v, err := divide(n, args)
-		for row := 0; err != nil && row < n; row++ {
-			if !args[0].IsNull(row) && !args[1].IsNull(row) && args[1].Float(row) == 0 {
-				return nil, errZeroDivisor
-			}
-		}
-		return v, err
-	}, err
+	return calendar.ErrOverflow
 }
 
-// scaleKernel returns the kernel that multiplies or divides an interval by a number, and rounds half up.
-func scaleKernel(overflow error, exact func(a, b columns.Int128, scale int) (columns.Int128, bool), float func(a, b float64) float64) function.Preparer {
-	return byKind(
-		lengthKernel(overflow, func(args []*columns.Vector, row int) (int64, bool) {
-			length, by := lengthAt(args[0], row), args[1]
-			if by.Type.Kind.Float() {
-				scaled := math.Round(float(float64(length), by.Float(row)))
-				return saturate(scaled), -(1<<63) <= scaled && scaled < 1<<63
-			}
-			wide, ok := exact(columns.Widen(length), by.Whole(row), by.Type.Scale)
-			length, fits := wide.Int64()
-			return length, ok && fits
-		}),
-		calendarKernel(func(args []*columns.Vector, row int) (columns.CalendarInterval, bool) {
-			v, by := intervalAt(args[0], row), args[1].Float(row)
-			scaled, ok := fromFractions(float(float64(v.Months), by), float(float64(v.Days), by), float(float64(v.Microseconds), by))
-			return scaled, ok && !math.IsInf(float(1, by), 0)
-		}),
-	)
+func (p product) float(a, b float64) float64 {
+	if p.divide {
+		return a / b
+	}
+	return float64(a * b)
+}
+
+func (p product) length(args []*columns.Vector, row int) (int64, error) {
+	length, by, exact := lengthAt(args[0], row), args[1], decimal.Product
+	if p.divide {
+		if by.Float(row) == 0 {
+			return 0, errZeroDivisor
+		}
+		exact = decimal.Quotient
+	}
+	if by.Type.Kind.Float() {
+		scaled := math.Round(p.float(float64(length), by.Float(row)))
+		return orFail(saturate(scaled), -(1<<63) <= scaled && scaled < 1<<63, p.overflow(args))
+	}
+	wide, ok := exact(columns.Widen(length), by.Whole(row), by.Type.Scale)
+	length, fits := wide.Int64()
+	return orFail(length, ok && fits, p.overflow(args))
+}
+
+func (p product) calendar(args []*columns.Vector, row int) (columns.CalendarInterval, error) {
+	v, by := intervalAt(args[0], row), args[1].Float(row)
+	if p.divide && by == 0 {
+		return v, errZeroDivisor
+	}
+	v, ok := fromFractions(p.float(float64(v.Months), by), p.float(float64(v.Days), by), p.float(float64(v.Microseconds), by))
+	return orFail(v, ok, calendar.ErrOverflow)
 }
 
 // fromFractions drops a part of a month, and moves a part of a day into the microseconds.
