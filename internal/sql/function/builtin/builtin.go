@@ -6,12 +6,14 @@ import (
 	"sync"
 
 	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/function/dates"
 )
 
 // Families returns the functions in the manual's order.
 func Families() []function.Family {
 	return slices.Concat[[]function.Family](
-	// Each package of functions has a line here.
+		// Each package of functions has a line here.
+		dates.Families,
 	)
 }
 
