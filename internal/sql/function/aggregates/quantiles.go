@@ -48,7 +48,9 @@ func (s *summary) size() int64 {
 
 func (q *quantiles) Grow(n int) { q.groups = grown(q.groups, n) }
 
-func (q *quantiles) Size() int64 { return q.size + int64(cap(q.groups))*int64(unsafe.Sizeof(summary{})) }
+func (q *quantiles) Size() int64 {
+	return q.size + int64(cap(q.groups))*int64(unsafe.Sizeof(summary{}))
+}
 
 func (q *quantiles) Clear(group int) {
 	s := &q.groups[group]

@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/function/aggregates"
 	"example.com/tandem/internal/sql/function/dates"
+	"example.com/tandem/internal/sql/function/windows"
 )
 
 // Families returns the functions in the manual's order.
@@ -14,6 +16,8 @@ func Families() []function.Family {
 	return slices.Concat[[]function.Family](
 		// Each package of functions has a line here.
 		dates.Families,
+		aggregates.Families,
+		windows.Families,
 	)
 }
 

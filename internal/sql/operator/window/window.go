@@ -7,6 +7,7 @@ package window
 
 import (
 	"cmp"
+	"math"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/task"
@@ -14,6 +15,7 @@ import (
 	"example.com/tandem/internal/sql/function/builtin"
 	"example.com/tandem/internal/sql/operator/sorting"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
 )
 
 // Run returns the input's rows with a value for each call, in the order of partition and ORDER BY.
@@ -190,9 +192,12 @@ func (w *window) emit(rows columns.Batch, places []function.Place) error {
 	for i, call := range w.node.Calls {
 		if c := w.framed[i]; c != nil {
 			rows.Columns = append(rows.Columns, c.out.Finish())
-		} else {
-			rows.Columns = append(rows.Columns, builtin.Find(call.Call.Name).Ranking(call.Call, places))
+			continue
 		}
+		if call.Call.Type.Kind == columns.Int32 && places[0].Rows > math.MaxInt32 {
+			return sqlerr.New(sqlerr.LimitExceeded, "%s can't number a partition of over %d rows", call.Call.Name, math.MaxInt32)
+		}
+		rows.Columns = append(rows.Columns, builtin.Find(call.Call.Name).Ranking(call.Call, places))
 	}
 	w.t.Meter.Tick()
 	if err := w.t.Err(); err != nil {
