@@ -23,6 +23,7 @@ type CreateView struct {
 	IfNotExists       bool
 	Temporary, Global bool
 	Comment           string
+	ColumnComments    map[string]string // by the column's name
 
 	Query   Query
 	Columns []string // may be nil
@@ -34,13 +35,14 @@ type CreateView struct {
 // CreateTable makes a table, and fills it from Query unless that is nil.
 type CreateTable struct {
 	statement
-	Name        Name
-	IfNotExists bool
-	Schema      columns.Schema // has any columns that PARTITIONED BY declares too; may be nil
-	Storage     Storage
-	PartitionBy []string
-	Comment     string
-	Query       Query
+	Name           Name
+	IfNotExists    bool
+	Schema         columns.Schema // has any columns that PARTITIONED BY declares too; may be nil
+	Storage        Storage
+	PartitionBy    []string
+	Comment        string
+	ColumnComments map[string]string // by the column's name
+	Query          Query
 }
 
 // Insert adds a query's rows to a table. A WITH before INSERT is part of Query.
