@@ -1,0 +1,62 @@
+package resolve
+
+import (
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// A short query can mean a vast plan, since a view or a common table is written out for each
+// use, and so is an argument that a function reads twice. These limits refuse it early.
+const (
+	maxRelations    = 20_000
+	maxParts        = 4_000_000 // columns and nodes of expressions
+	maxDepth        = 20_000
+	maxViewDepth    = 100
+	maxGroupingSets = 4096
+)
+
+// A budget counts what a query has used of the limits.
+type budget struct {
+	relations, parts, depth int
+	sizes                   map[*plan.Expr]int
+}
+
+func newBudget() budget { return budget{sizes: map[*plan.Expr]int{}} }
+
+// enter counts a level of nesting, until leave is called.
+func (b *budget) enter(at syntax.Node) {
+	if b.depth++; b.depth > maxDepth {
+		fail(at, sqlerr.LimitExceeded, "the query is nested more than %d deep", maxDepth)
+	}
+}
+
+func (b *budget) leave() { b.depth-- }
+
+func (b *budget) spendRelation(at syntax.Node) {
+	if b.relations++; b.relations > maxRelations {
+		fail(at, sqlerr.LimitExceeded, "the query has more than %d relations, counting each use of a view or a WITH table", maxRelations)
+	}
+}
+
+func (b *budget) spend(at syntax.Node, parts int) {
+	if b.parts += parts; b.parts > maxParts {
+		fail(at, sqlerr.LimitExceeded, "the query's plan has more than %d columns and parts of expressions", maxParts)
+	}
+}
+
+// size returns how many nodes a walk of the expression meets.
+func (b *budget) size(e *plan.Expr) int {
+	if e == nil || len(e.Args) == 0 {
+		return 1
+	}
+	size, known := b.sizes[e]
+	if !known {
+		size = 1
+		for _, arg := range e.Args {
+			size += b.size(arg)
+		}
+		b.sizes[e] = size
+	}
+	return size
+}

@@ -1,0 +1,130 @@
+package resolve
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+	"example.com/tandem/internal/sql/types"
+)
+
+const unresolvedColumn = "UNRESOLVED_COLUMN.WITH_SUGGESTION"
+
+// bareFunctions are those that need no parentheses, unless a column has the name.
+var bareFunctions = []string{"current_date", "current_time", "current_timestamp", "current_user", "session_user", "user"}
+
+// column resolves a name. The nearest meaning wins: a lambda's parameter, the clause's own
+// columns, a function, an earlier alias, and last a column of the query around a subquery.
+func (c *clause) column(at syntax.Node, parts []string) term {
+	t, fields, found := c.variables.find(parts)
+	if !found {
+		t, fields, found = c.local(at, parts)
+	}
+	if !found && len(parts) == 1 {
+		t, found = c.bareFunction(at, parts[0])
+	}
+	if !found {
+		t, fields, found = c.lateralAlias(at, parts)
+	}
+	if !found && c.outer != nil {
+		t, fields, found = c.outer.find(at, parts)
+	}
+	if !found {
+		c.failUnresolved(at, parts)
+	}
+	checkReadable(at, columns.Field{Name: t.name, Type: t.Type})
+	for _, field := range fields {
+		t = c.extract(at, t, term{Expr: text(field), label: field})
+		t.name = field
+	}
+	return t
+}
+
+func (c *clause) local(at syntax.Node, parts []string) (_ term, fields []string, found bool) {
+	if c.lookup != nil && !c.inAggregate {
+		return c.lookup(c, at, parts)
+	}
+	return c.inputColumn(at, parts)
+}
+
+func (c *clause) inputColumn(at syntax.Node, parts []string) (_ term, fields []string, found bool) {
+	a, fields := c.input.find(at, parts)
+	if a == nil {
+		return term{}, nil, false
+	}
+	return c.read(at, a, parts[len(parts)-len(fields)-1]), fields, true
+}
+
+// read returns the term for a column of the input, whose name keeps the case in which the query wrote it.
+func (c *clause) read(at syntax.Node, a *attribute, name string) term {
+	if !c.inAggregate && c.reads[a.ID] == nil {
+		c.reads[a.ID] = at
+	}
+	return term{Expr: a.Ref(), label: name, name: name, source: a}
+}
+
+func (c *clause) bareFunction(at syntax.Node, name string) (_ term, found bool) {
+	call := &syntax.Call{Name: strings.ToLower(name)}
+	call.SetPlace(at.Place())
+	if call.Name == "grouping__id" {
+		return term{Expr: c.grouping(call).Expr, label: "grouping_id()", name: name}, true
+	}
+	if !slices.Contains(bareFunctions, call.Name) {
+		return term{}, false
+	}
+	return c.call(call), true
+}
+
+// lateralAlias finds an alias that comes earlier in the select list.
+func (c *clause) lateralAlias(at syntax.Node, parts []string) (_ term, fields []string, found bool) {
+	name := parts[0]
+	items := c.earlier[strings.ToLower(name)]
+	switch {
+	case len(items) == 0:
+		return term{}, nil, false
+	case len(items) > 1:
+		fail(at, "AMBIGUOUS_LATERAL_COLUMN_ALIAS", "%d items before this are named %s", len(items), quote(name))
+	case c.inAggregate:
+		fail(at, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC", "an aggregate can't read the alias %s", quote(name))
+	case c.inWindow:
+		fail(at, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW", "a window can't read the alias %s", quote(name))
+	}
+	it := items[0]
+	*c.uses = usage{aggregate: c.uses.aggregate || it.uses.aggregate, window: c.uses.window || it.uses.window, lateralAlias: true}
+	t := term{Expr: c.share(it), label: "lateralAliasReference(" + name + ")", name: name}
+	if it.generated {
+		t.label = name
+	}
+	return t, parts[1:], true
+}
+
+func (c *clause) failUnresolved(at syntax.Node, parts []string) {
+	names := slices.AppendSeq(c.input.names(), maps.Keys(c.earlier))
+	if len(names) == 0 {
+		fail(at, "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "there is no column %s", quote(parts...))
+	}
+	last := parts[len(parts)-1]
+	suggestion := sqlerr.Nearest(last, names)
+	if others := c.input.named(last); len(others) > 0 {
+		suggestion = "; did you mean " + others[0].quoted() + "?"
+	}
+	fail(at, unresolvedColumn, "there is no column %s%s", quote(parts...), suggestion)
+}
+
+// extract resolves both base.key and base[key], which mean the same.
+func (c *clause) extract(at syntax.Node, base, key term) term {
+	t, named := base.Type, key.Kind == plan.Literal && key.Type.Kind == columns.String && !key.Value.IsNull(0)
+	switch {
+	case !t.Kind.Nested():
+		fail(at, "INVALID_EXTRACT_BASE_FIELD_TYPE", "only a struct, an array or a map has parts, and this is %s", types.Name(t))
+	case t.Kind == columns.Struct && !named:
+		fail(at, "INVALID_EXTRACT_FIELD_TYPE", "a struct's field must be named by a string")
+	case t.Kind == columns.Struct, named && t.Kind == columns.List && types.Element(t).Kind == columns.Struct:
+		return term{Expr: c.apply(at, "get_field", base.Expr, key.Expr), label: base.label + "." + key.label}
+	}
+	return term{Expr: c.apply(at, "get_item", base.Expr, key.Expr), label: base.label + "[" + key.label + "]"}
+}

@@ -1,0 +1,177 @@
+package resolve
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/function/dates"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/syntax"
+	"example.com/tandem/internal/sql/types"
+)
+
+// A term is a resolved expression, with what a result column would be called.
+type term struct {
+	*plan.Expr
+	label  string     // its text within a column's name; it may be left out unless the clause is labelled
+	name   string     // of a column, a field or an alias, which is the whole of such a name
+	source *attribute // the column that it only reads
+}
+
+func (t term) columnName() string { return cmp.Or(t.name, t.label) }
+
+func exprsOf(terms []term) []*plan.Expr {
+	return each(terms, func(t term) *plan.Expr { return t.Expr })
+}
+func labelsOf(terms []term) []string { return each(terms, func(t term) string { return t.label }) }
+
+// A clause is the rules for the expressions at one place in a block. What changes the rules for
+// its arguments, as an aggregate does, resolves them with a copy.
+type clause struct {
+	*block
+	title    string
+	labelled bool
+	filters  bool // It is WHERE, HAVING or ON.
+	// noAggregates and noWindows are the classes of error for those, or "" where they are allowed.
+	noAggregates, noWindows string
+	noCorrelatedScalars     bool
+	noPredicateSubqueries   bool
+	inAggregate, inWindow   bool
+
+	// lookup finds the column that a name begins with. If it is nil, the input has the names.
+	lookup    func(c *clause, at syntax.Node, parts []string) (column term, fields []string, found bool)
+	earlier   map[string][]*item // the aliases before this place in the select list
+	windows   map[string]*syntax.Window
+	variables *variable
+	pivoting  *pivoting
+	uses      *usage
+}
+
+// A usage is what an expression has been found to hold.
+type usage struct{ aggregate, window, lateralAlias bool }
+
+// The classes of error for an aggregate or a window where there may be none.
+const (
+	misplacedExpr  = "UNSUPPORTED_EXPR_FOR_OPERATOR"
+	windowInFilter = "_LEGACY_ERROR_TEMP_1034"
+)
+
+// clause returns a clause that allows neither aggregates nor windows.
+func (b *block) clause(title string) *clause {
+	return &clause{block: b, title: title, noAggregates: misplacedExpr, noWindows: misplacedExpr, uses: &usage{}}
+}
+
+func (c *clause) expr(e syntax.Expr) term {
+	c.enter(e)
+	defer c.leave()
+	c.spend(e, 1)
+	switch e := e.(type) {
+	case *syntax.Literal:
+		return c.literal(e, plan.Constant(e.Value))
+	case *syntax.TypedLiteral:
+		return c.typedLiteral(e)
+	case *syntax.Interval:
+		return c.interval(e)
+	case *syntax.Parameter:
+		return c.parameter(e)
+	case *syntax.Column:
+		return c.column(e, e.Parts)
+	case *syntax.Identifier:
+		return c.column(e, c.name(syntax.Name{Computed: e.Name}))
+	case *syntax.Alias:
+		return c.alias(e)
+	case *syntax.Call:
+		return c.call(e)
+	case *syntax.Cast:
+		return c.cast(e)
+	case *syntax.Row:
+		return c.row(e)
+	case *syntax.Subquery:
+		return c.scalarSubquery(e)
+	case *syntax.Exists:
+		return c.exists(e)
+	case *syntax.InQuery:
+		return c.inQuery(e)
+	case *syntax.Star:
+		fail(e, "INVALID_USAGE_OF_STAR_OR_REGEX", "* may only be in a select list, or among a function's arguments")
+	case *syntax.Lambda:
+		fail(e, misplacedLambda, "a lambda may only be an argument of a function such as transform")
+	case *syntax.NamedArgument:
+		refuse(e, "named arguments")
+	}
+	panic(fmt.Sprintf("resolve: an expression of type %T", e))
+}
+
+// condition resolves an expression that must be a boolean.
+func (c *clause) condition(e syntax.Expr, class string) *plan.Expr {
+	condition := c.expr(e).Expr
+	if condition.Type.Kind != columns.Bool {
+		fail(e, class, "%s needs a condition, and has %s", c.title, types.Name(condition.Type))
+	}
+	return condition
+}
+
+func (c *clause) alias(e *syntax.Alias) term {
+	if len(e.Names) > 1 {
+		fail(e, "MULTI_ALIAS_WITHOUT_GENERATOR", "only a generator, such as explode, takes several names")
+	}
+	t := c.expr(e.Expr)
+	return term{Expr: t.Expr, label: t.label + " AS " + e.Names[0], name: e.Names[0]}
+}
+
+func (c *clause) cast(e *syntax.Cast) term {
+	operand := c.expr(e.Expr)
+	converted, err := cast.Explicit(operand.Expr, e.Type, c.functions.Zone, e.Try)
+	check(e, err)
+	if operand.Type.Kind == columns.String && e.Type.Kind.Instant() {
+		// Words such as 'today' are dates only in a constant.
+		if value, err := c.functions.Fold(operand.Expr); err == nil && value != nil && !value.IsNull(0) {
+			converted = cmp.Or(dates.Special(c.functions, value.Text(0), e.Type), converted)
+		}
+	}
+	t := term{Expr: converted, label: operand.label}
+	if c.labelled && !e.Type.Kind.Nested() {
+		t.label = "CAST(" + operand.label + " AS " + types.Name(e.Type) + ")"
+		if e.Try {
+			t.label = "TRY_" + t.label
+		}
+	}
+	return t
+}
+
+// row resolves (a, b), which is a struct.
+func (c *clause) row(e *syntax.Row) term {
+	fields := c.arguments(e.Items)
+	var labels []string
+	for i, field := range fields {
+		labels = append(labels, fieldName(field, i), field.label)
+	}
+	return term{Expr: c.structOf(e, fields), label: callLabel("named_struct", labels)}
+}
+
+func (r *resolver) structOf(at syntax.Node, fields []term) *plan.Expr {
+	var args []*plan.Expr
+	for i, field := range fields {
+		args = append(args, text(fieldName(field, i)), field.Expr)
+	}
+	return r.apply(at, "named_struct", args...)
+}
+
+func fieldName(field term, i int) string { return cmp.Or(field.name, fmt.Sprint("col", i+1)) }
+
+// constant computes an expression that has no input. It returns nil if the value isn't a constant.
+func (r *resolver) constant(e syntax.Expr) *columns.Vector {
+	return r.fold(e, r.newBlock(e, oneRow()).clause("a constant").expr(e).Expr)
+}
+
+// fold computes an expression. It returns nil if the value isn't a constant.
+func (r *resolver) fold(at syntax.Node, e *plan.Expr) *columns.Vector {
+	if e.Kind == plan.Literal {
+		return e.Value
+	}
+	value, err := r.functions.Fold(e)
+	check(at, err)
+	return value
+}

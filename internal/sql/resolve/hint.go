@@ -1,0 +1,75 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// maxPartitions keeps a mistyped number from making more tasks than a job tracker can hold.
+const maxPartitions = 100_000
+
+// hint resolves a hint. No hint changes a query's rows, so like Spark it passes over those it doesn't know.
+func (r *resolver) hint(q *syntax.Hint) *projection {
+	switch q.Name {
+	case "broadcast", "broadcastjoin", "mapjoin":
+		p := r.withBroadcast(slices.Concat(r.broadcast, each(q.Args, hintedRelation))).within(q, q.Input)
+		p.broadcast = p.broadcast || len(q.Args) == 0
+		return p
+	case "repartition", "repartition_by_range", "rebalance", "coalesce":
+		partitions, by := partitionHint(q)
+		return r.within(q, q.Input).repartition(by, partitions)
+	}
+	return r.within(q, q.Input)
+}
+
+func (r *resolver) withBroadcast(names []string) *resolver {
+	inner := *r
+	inner.broadcast = names
+	return &inner
+}
+
+func hintedRelation(arg syntax.Expr) string {
+	switch arg := arg.(type) {
+	case *syntax.Column:
+		return strings.ToLower(arg.Parts[len(arg.Parts)-1])
+	case *syntax.Literal:
+		if arg.Value.Type.Kind == columns.String && !arg.Value.IsNull(0) {
+			return strings.ToLower(arg.Value.Text(0))
+		}
+	}
+	fail(arg, "_LEGACY_ERROR_TEMP_1046", "a join's hint takes the names of tables")
+	return ""
+}
+
+// partitionHint reads a hint's arguments: perhaps a number of partitions, and then columns.
+func partitionHint(q *syntax.Hint) (partitions int, by []syntax.Expr) {
+	by = q.Args
+	if len(by) > 0 {
+		if n, is := intLiteral(by[0]); is {
+			partitions, by = partitionCount(by[0], int64(n)), by[1:]
+		}
+	}
+	if q.Name == "coalesce" && (partitions == 0 || len(by) > 0) {
+		fail(q, "_LEGACY_ERROR_TEMP_1048", "the hint COALESCE takes a number of partitions")
+	}
+	for _, e := range by {
+		if _, is := e.(*syntax.Column); !is {
+			fail(e, "_LEGACY_ERROR_TEMP_1047", "the hint %s takes a number of partitions, and columns", strings.ToUpper(q.Name))
+		}
+	}
+	return partitions, by
+}
+
+func partitionCount(at syntax.Node, n int64) int {
+	if n < 1 {
+		fail(at, "FAILED_FUNCTION_CALL", "the number of partitions must be positive, and is %d", n)
+	}
+	if n > maxPartitions {
+		fail(at, sqlerr.LimitExceeded, "there can be at most %d partitions", maxPartitions)
+	}
+	return int(n)
+}

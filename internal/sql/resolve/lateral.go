@@ -1,0 +1,73 @@
+package resolve
+
+import (
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// lateralJoin resolves a join whose right side reads the columns of its left.
+func (r *resolver) lateralJoin(q *syntax.Join, left relation) relation {
+	kind := joinKinds[q.Kind]
+	switch {
+	case kind != plan.Inner && kind != plan.LeftOuter:
+		fail(q, "INVALID_LATERAL_JOIN_TYPE", "a lateral join must be inner, cross or left")
+	case q.Natural:
+		fail(q, "INCOMPATIBLE_JOIN_TYPES", "a lateral join can't be natural")
+	case q.Using != nil:
+		fail(q, "UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "a lateral join can't have USING")
+	}
+	outer := kind == plan.LeftOuter
+	if !outer || q.On == nil || isTrue(q.On) {
+		if generated, is := r.lateralGenerator(q.Right, left, outer); is {
+			return r.filterOn(q, relation{node: generated.node, scope: left.beside(generated.scope)})
+		}
+	}
+	right, _ := r.newBlock(q, left).clause("FROM").correlate(q.Right)
+	join := &plan.Subquery{Input: left.node, Query: right.node, Kind: plan.Lateral}
+	result := relation{node: join, scope: joinedScope(kind, left.scope, right.scope)}
+	if !outer {
+		return r.filterOn(q, result)
+	}
+	join.Kind = plan.OuterLateral
+	if q.On != nil {
+		b := r.newBlock(q, result)
+		join.Conditions = b.joinConditions(q.On)
+		if len(b.pending) > 0 {
+			refuse(q.On, "a subquery in the condition of a left lateral join")
+		}
+	}
+	return result
+}
+
+func isTrue(e syntax.Expr) bool {
+	literal, is := e.(*syntax.Literal)
+	return is && literal.Value.Type.Kind == columns.Bool && !literal.Value.IsNull(0) && literal.Value.Bool(0)
+}
+
+// lateralGenerator resolves a right side that is only a generator's call, which needs no join.
+func (r *resolver) lateralGenerator(right syntax.Query, left relation, outer bool) (_ relation, is bool) {
+	alias, aliased := right.(*syntax.Aliased)
+	if aliased {
+		right = alias.Input
+	}
+	table, is := right.(*syntax.TableFunction)
+	if !is || r.generatorNamed(table.Call.Name) == nil {
+		return relation{}, false
+	}
+	generated := r.generate(left, table.Call, outer, nil)
+	if aliased {
+		generated = r.named(generated.withColumnNames(alias), alias.Name)
+	}
+	return generated, true
+}
+
+// filterOn applies an inner join's condition to all its pairs of rows.
+func (r *resolver) filterOn(q *syntax.Join, pairs relation) relation {
+	if q.On != nil {
+		b := r.newBlock(q, pairs)
+		b.filter(plan.Connect(plan.And, b.joinConditions(q.On)...))
+		pairs.node = b.node
+	}
+	return pairs
+}

@@ -1,0 +1,99 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+func (p *projection) sort(q *syntax.Sort) *projection {
+	order := q.Keys
+	var exprs []*plan.Expr
+	if p.sortsByAll(order) {
+		order, exprs = slices.Repeat(order, len(p.items)), each(p.items, p.share)
+	} else {
+		c := p.keyClause("ORDER BY")
+		exprs = each(order, func(key syntax.SortKey) *plan.Expr {
+			if n, isOrdinal := intLiteral(key.Expr); isOrdinal {
+				return p.share(p.numbered(key.Expr, n, "ORDER_BY_POS_OUT_OF_RANGE"))
+			}
+			return p.key(c, key.Expr)
+		})
+	}
+	for i, e := range exprs {
+		checkReadable(order[i].Expr, e.Column().Field)
+		checkOrderable(order[i].Expr, e.Type)
+	}
+	p.steps = append(p.steps, step{exprs, func(input plan.Node, by []plan.Column) plan.Node {
+		if len(by) == 0 {
+			return input
+		}
+		return &plan.Sort{Input: input, Keys: sortKeys(by, order), Local: q.Local}
+	}})
+	return p
+}
+
+// sortsByAll reports whether the keys are the word ALL, and no column has that name.
+func (p *projection) sortsByAll(order []syntax.SortKey) bool {
+	if len(order) != 1 {
+		return false
+	}
+	column, is := order[0].Expr.(*syntax.Column)
+	return is && len(column.Parts) == 1 && strings.EqualFold(column.Parts[0], "all") &&
+		len(p.outputs().named("all")) == 0 && (p.aggregates || len(p.input.named("all")) == 0)
+}
+
+func sortKeys(by []plan.Column, order []syntax.SortKey) []plan.SortKey {
+	sorted := make([]plan.SortKey, len(by))
+	for i, column := range by {
+		sorted[i] = plan.SortKey{Column: column, Descending: order[i].Descending, NullsFirst: order[i].NullsFirst}
+	}
+	return sorted
+}
+
+func (p *projection) repartition(by []syntax.Expr, partitions int) *projection {
+	c := p.keyClause("DISTRIBUTE BY")
+	exprs := each(by, func(e syntax.Expr) *plan.Expr { return p.key(c, e) })
+	p.steps = append(p.steps, step{exprs, func(input plan.Node, by []plan.Column) plan.Node {
+		return &plan.Repartition{Input: input, Keys: by, Partitions: partitions}
+	}})
+	return p
+}
+
+// keyClause returns the clause for the keys of a step.
+func (p *projection) keyClause(title string) *clause {
+	c := p.clause(title)
+	c.lookup, c.noCorrelatedScalars, c.noPredicateSubqueries = p.findOutput, true, true
+	if p.aggregates {
+		c.noAggregates = ""
+	}
+	return c
+}
+
+func (p *projection) key(c *clause, e syntax.Expr) *plan.Expr {
+	key := c.expr(e).Expr
+	if p.aggregates && p.readsBeyondItems(key) {
+		p.checkGrouped(e, key, unresolvedColumn)
+	}
+	return key
+}
+
+// readsBeyondItems reports whether a key is anything but an item, whose mistakes are the select list's.
+func (p *projection) readsBeyondItems(key *plan.Expr) bool {
+	return !slices.ContainsFunc(p.items, func(it *item) bool { return it.Kind == plan.Reference && it.ID == key.ID })
+}
+
+// findOutput finds an item of the select list, or else a column of its input.
+func (p *projection) findOutput(c *clause, at syntax.Node, parts []string) (_ term, fields []string, found bool) {
+	items, fields := p.outputs().search(parts)
+	if len(items) == 1 {
+		return p.readItem(items[0]), fields, true
+	}
+	t, fields, found := c.inputColumn(at, parts)
+	if !found && len(items) > 1 {
+		fail(at, unresolvedColumn, "%s is ambiguous: several items of the select list have that name", quote(parts...))
+	}
+	return t, fields, found
+}

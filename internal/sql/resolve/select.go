@@ -1,0 +1,258 @@
+package resolve
+
+import (
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// A projection is a select list whose plan isn't built yet, since an ORDER BY around it may still
+// ask for columns and aggregates that it doesn't show.
+type projection struct {
+	*block
+	items      []*item
+	aliases    map[string][]*item // by name, in lower case
+	hasStar    bool
+	aggregates bool
+	condition  *plan.Expr // of HAVING
+	steps      []step
+	broadcast  bool
+	names      *scope // see outputs
+}
+
+// An item is a column of the select list.
+type item struct {
+	term
+	at        syntax.Node
+	uses      usage
+	generated bool
+}
+
+// A step orders or divides the rows of a projection.
+type step struct {
+	keys  []*plan.Expr
+	build func(input plan.Node, keys []plan.Column) plan.Node
+}
+
+func (r *resolver) projection(q syntax.Query) *projection {
+	switch q := q.(type) {
+	case *syntax.Select:
+		p := r.selection(q)
+		if !q.Distinct {
+			return p
+		}
+		all := p.finish()
+		checkComparable(q, "DISTINCT", all.scope)
+		return r.everyColumn(q, all.distinct())
+	case *syntax.Sort:
+		return r.within(q, q.Input).sort(q)
+	case *syntax.Repartition:
+		return r.within(q, q.Input).repartition(q.Keys, q.Partitions)
+	case *syntax.Hint:
+		return r.hint(q)
+	}
+	return r.everyColumn(q, r.relation(q))
+}
+
+// within returns the projection of a query's input.
+func (r *resolver) within(q, input syntax.Query) *projection {
+	r.enter(q)
+	defer r.leave()
+	r.spendRelation(q)
+	return r.projection(input)
+}
+
+func (r *resolver) everyColumn(at syntax.Node, input relation) *projection {
+	p := &projection{block: r.newBlock(at, input), broadcast: input.broadcast}
+	p.items = each(input.visible, func(a *attribute) *item {
+		return &item{term: term{Expr: a.Ref(), label: a.Name, name: a.Name, source: a}, at: at}
+	})
+	return p
+}
+
+func (r *resolver) selection(q *syntax.Select) *projection {
+	input := r.relation(q.Input)
+	p := &projection{block: r.newBlock(q, input), aliases: map[string][]*item{}, broadcast: input.broadcast}
+	if p.hasSets = hasGroupingSets(q.GroupBy); p.hasSets {
+		p.input = p.input.nullable()
+	}
+	c := p.clause("the select list")
+	c.labelled, c.noAggregates, c.noWindows, c.earlier, c.windows = true, "", "", p.aliases, map[string]*syntax.Window{}
+	for _, named := range q.Windows {
+		c.windows[strings.ToLower(named.Name)] = named.Window
+	}
+	for _, e := range q.Items {
+		c.uses = &usage{}
+		p.addItems(c, e)
+	}
+	p.aggregates = q.GroupBy != nil || q.Having != nil || len(p.calls) > 0
+	if q.GroupBy != nil {
+		p.groupBy(q.GroupBy)
+	}
+	if q.Having != nil {
+		p.condition = p.having(q.Having)
+	}
+	return p
+}
+
+// addItems adds the columns that one expression of the select list makes.
+func (p *projection) addItems(c *clause, e syntax.Expr) {
+	value, names := e, []string(nil)
+	if alias, is := e.(*syntax.Alias); is {
+		value, names = alias.Expr, alias.Names
+	}
+	var terms []term
+	call, generated := value.(*syntax.Call)
+	generated = generated && p.generatorNamed(call.Name) != nil
+	if star, is := e.(*syntax.Star); is {
+		terms, p.hasStar = c.star(star), true
+	} else if generated {
+		terms = p.generatedColumns(c.generator(call, false, names))
+	} else {
+		terms = []term{c.namedItem(e)}
+	}
+	for _, t := range terms {
+		it := &item{term: t, at: e, uses: *c.uses, generated: generated}
+		p.items = append(p.items, it)
+		if names != nil || generated {
+			key := strings.ToLower(t.name)
+			p.aliases[key] = append(p.aliases[key], it)
+		}
+	}
+}
+
+// namedItem resolves an item, and gives it the name of its column.
+func (c *clause) namedItem(e syntax.Expr) term {
+	t := c.expr(e)
+	if conversion, is := e.(*syntax.Cast); is {
+		if column, is := conversion.Expr.(*syntax.Column); is {
+			// A cast keeps the name of a column, but not that of a field.
+			if operand := c.expr(column); operand.Kind == plan.Reference {
+				t.name = operand.name
+			}
+		}
+	}
+	if _, aliased := e.(*syntax.Alias); !aliased {
+		t.name = t.columnName()
+	}
+	return t
+}
+
+func (b *block) generatedColumns(g generator) []term {
+	p := &pending{inputs: []*plan.Expr{g.array}}
+	p.build = func(input plan.Node, inputs []*plan.Expr) plan.Node {
+		g.array = inputs[0]
+		return g.over(input)
+	}
+	return each(g.output, func(column plan.Column) term {
+		b.pending[column.ID] = p
+		return term{Expr: column.Ref(), label: column.Name, name: column.Name}
+	})
+}
+
+// share returns a reference to an item's value, which the item and its readers compute only once.
+func (b *block) share(it *item) *plan.Expr {
+	it.Expr = b.define(it.name, it.Expr)
+	return it.Expr
+}
+
+// numbered returns the item that an ordinal names.
+func (p *projection) numbered(at syntax.Node, n int, class string) *item {
+	if n < 1 || n > len(p.items) {
+		fail(at, class, "there is no item %d in a select list of %s", n, count(len(p.items), "column"))
+	}
+	return p.items[n-1]
+}
+
+// outputs returns the scope in which HAVING and ORDER BY find items. Its IDs are the items' places.
+func (p *projection) outputs() *scope {
+	if p.names == nil {
+		p.names = &scope{}
+		for i, it := range p.items {
+			a := it.attribute(plan.Column{ID: plan.ColumnID(i), Field: columns.Field{Name: it.name}})
+			if it.source == nil {
+				a.origin = -a.ID - 1
+			}
+			p.names.visible = append(p.names.visible, a)
+		}
+	}
+	return p.names
+}
+
+// readItem returns the term for an attribute of outputs.
+func (p *projection) readItem(a *attribute) term {
+	return term{Expr: p.share(p.items[a.ID]), label: a.Name, name: a.Name}
+}
+
+// attribute returns the names of an item's column. One that only reads a column keeps its qualifier.
+func (it *item) attribute(column plan.Column) *attribute {
+	a := newAttribute(column)
+	if it.source != nil {
+		a.qualifier, a.origin = it.source.qualifier, it.source.origin
+	}
+	return a
+}
+
+// finish builds the plan: the groups, HAVING, generators, windows, the items, and then the steps.
+func (p *projection) finish() relation {
+	if p.aggregates {
+		p.group()
+	}
+	if p.condition != nil {
+		p.filter(p.condition)
+	}
+	for _, it := range p.items {
+		if it.generated {
+			p.supply(it.Expr)
+		}
+	}
+	exprs := each(p.items, func(it *item) *plan.Expr { return it.Expr })
+	for _, s := range p.steps {
+		exprs = append(exprs, s.keys...)
+	}
+	exprs = p.supply(exprs...)
+
+	out := projector{Project: &plan.Project{Input: p.node}, resolver: p.resolver, copies: map[plan.ColumnID]plan.Column{}}
+	result := relation{node: out.Project, scope: &scope{}, broadcast: p.broadcast}
+	for i, it := range p.items {
+		result.visible = append(result.visible, it.attribute(out.add(it.name, exprs[i], it.source != nil)))
+	}
+	exprs = exprs[len(p.items):]
+	for _, s := range p.steps {
+		result.node, exprs = s.build(result.node, each(exprs[:len(s.keys)], out.key)), exprs[len(s.keys):]
+	}
+	return result
+}
+
+// A projector builds a Project.
+type projector struct {
+	*plan.Project
+	*resolver
+	copies map[plan.ColumnID]plan.Column // the output column that has each input column's value
+}
+
+// add adds a column. The first that only reads a column may keep that column's ID.
+func (p projector) add(name string, e *plan.Expr, keepID bool) plan.Column {
+	column := p.IDs.New(name, e.Type, e.Nullable)
+	if _, copied := p.copies[e.ID]; !copied && p.isLocalColumn(e) {
+		if keepID {
+			column.ID = e.ID
+		}
+		p.copies[e.ID] = column
+	}
+	p.Columns, p.Exprs = append(p.Columns, column), append(p.Exprs, e)
+	return column
+}
+
+// key returns a column that has an expression's value, which it adds if there is none.
+func (p projector) key(e *plan.Expr) plan.Column {
+	if e.Kind != plan.Reference {
+		return p.add("key", e, false)
+	}
+	if column, copied := p.copies[e.ID]; copied {
+		return column
+	}
+	return p.add(e.Name, e, true)
+}

@@ -1,0 +1,123 @@
+package resolve
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/parse"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/syntax"
+	"example.com/tandem/internal/sql/types"
+)
+
+// A commonTable is a query that WITH names. Each use has a plan of its own, with its own columns.
+type commonTable struct {
+	*syntax.Aliased
+	earlier *commonTable
+	site    *resolver // where it is defined; nil while a recursive one is being defined
+	seed    int64
+	unused  *relation // the plan that checking it made, until a use takes that
+}
+
+func (r *resolver) with(q *syntax.With) relation {
+	for _, definition := range q.Tables {
+		table := &commonTable{Aliased: definition, earlier: r.tables, site: r, seed: r.functions.Seed()}
+		if q.Recursive {
+			table.site = r.withTable(&commonTable{Aliased: definition, earlier: r.tables})
+		}
+		table.unused = new(table.use())
+		r = r.withTable(table)
+	}
+	return r.relation(q.Body)
+}
+
+func (r *resolver) withTable(table *commonTable) *resolver {
+	inner := *r
+	inner.tables = table
+	return &inner
+}
+
+func (t *commonTable) use() relation {
+	if unused := t.unused; unused != nil {
+		t.unused = nil
+		return *unused
+	}
+	// Every use draws the same seeds, so that all see the same rows.
+	r, functions := *t.site, *t.site.functions
+	functions.Seed = rand.New(rand.NewPCG(uint64(t.seed), 0)).Int64
+	r.functions, r.broadcast = &functions, nil
+	return r.relation(t.Input).withColumnNames(t.Aliased)
+}
+
+func (r *resolver) table(q *syntax.Table) relation {
+	name := r.name(q.Name)
+	for table := r.tables; table != nil && len(name) == 1; table = table.earlier {
+		if !strings.EqualFold(table.Name, name[0]) {
+			continue
+		}
+		if table.site == nil {
+			refuse(q, "recursive common table expressions")
+		}
+		return r.named(table.use(), name...)
+	}
+	found, err := r.catalog.Lookup(name)
+	check(q, err)
+	qualifier := []string{"spark_catalog", "default", name[len(name)-1]}
+	copy(qualifier[max(0, longestQualifier-len(name)):], name[max(0, len(name)-longestQualifier):])
+	if found.Table != nil {
+		return r.named(r.scan(found.Table), qualifier...)
+	}
+	return r.named(r.view(q, found), qualifier...)
+}
+
+func (r *resolver) scan(table *plan.Table) relation {
+	scan := &plan.Scan{Table: table, Columns: r.newColumns(table.Schema), Fields: make([]int, len(table.Schema))}
+	for i := range scan.Fields {
+		scan.Fields[i] = i
+	}
+	return relationOf(scan)
+}
+
+func (r *resolver) newColumns(schema columns.Schema) []plan.Column {
+	return each(schema, func(f columns.Field) plan.Column { return r.IDs.New(f.Name, f.Type, f.Nullable) })
+}
+
+// view resolves a view's query, which sees none of the names around its use.
+func (r *resolver) view(at syntax.Node, view Relation) relation {
+	if r.viewDepth == maxViewDepth {
+		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "the view %s is within %d others", quote(view.Name), maxViewDepth)
+	}
+	inner := &resolver{
+		pass: r.pass, catalog: cmp.Or(view.Catalog, r.catalog), functions: cmp.Or(view.Functions, r.functions), viewDepth: r.viewDepth + 1,
+	}
+	result := inner.relation(view.View)
+	if view.Columns == nil {
+		return result
+	}
+	if len(view.Columns) != len(result.visible) {
+		fail(at, "INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "the view %s was made with %s, and its query now has %d",
+			quote(view.Name), count(len(view.Columns), "column"), len(result.visible))
+	}
+	result.scope = result.renamed(view.Columns)
+	return result
+}
+
+func (r *resolver) name(name syntax.Name) []string {
+	if name.Computed == nil {
+		return name.Parts
+	}
+	value := r.constant(name.Computed)
+	switch {
+	case value == nil:
+		fail(name.Computed, "NOT_A_CONSTANT_STRING.NOT_CONSTANT", "IDENTIFIER needs a constant")
+	case value.Type.Kind != columns.String:
+		fail(name.Computed, "NOT_A_CONSTANT_STRING.WRONG_TYPE", "IDENTIFIER needs a string, and has %s", types.Name(value.Type))
+	case value.IsNull(0):
+		fail(name.Computed, "NOT_A_CONSTANT_STRING.NULL", "IDENTIFIER needs a string, and has null")
+	}
+	parts, err := parse.Name(value.Text(0))
+	check(name.Computed, err)
+	return parts
+}

@@ -1,0 +1,67 @@
+package resolve
+
+import (
+	"fmt"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/syntax"
+	"example.com/tandem/internal/sql/types"
+)
+
+const notInlineValue = "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE"
+
+// values computes an inline table.
+func (r *resolver) values(q *syntax.Values) relation {
+	width := len(q.Rows[0])
+	for i, row := range q.Rows {
+		if len(row) != width {
+			fail(row[0], "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "row %d has %s, and the first has %d", i+1, count(len(row), "value"), width)
+		}
+	}
+	c := r.newBlock(q, oneRow()).clause("VALUES")
+	c.noAggregates, c.noWindows = notInlineValue, notInlineValue
+	node := &plan.Values{Rows: columns.Batch{Len: len(q.Rows)}}
+	for i := range width {
+		v := c.inlineColumn(each(q.Rows, func(row []syntax.Expr) syntax.Expr { return row[i] }))
+		node.Rows.Columns = append(node.Rows.Columns, v)
+		node.Columns = append(node.Columns, r.IDs.New(fmt.Sprint("col", i+1), v.Type, v.Valid != nil))
+	}
+	return relationOf(node)
+}
+
+// inlineColumn computes cells, as their common type.
+func (c *clause) inlineColumn(cells []syntax.Expr) *columns.Vector {
+	values, common := each(cells, c.inlineValue), types.Null
+	for i, value := range values {
+		wider, found := types.CommonWithoutStrings(common, value.Type)
+		if !found {
+			fail(cells[i], "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
+				"this is %s, and the values above it are %s", types.Name(value.Type), types.Name(common))
+		}
+		common = wider
+	}
+	column := columns.NewBuilder(common, len(values))
+	for i, value := range values {
+		if !value.Type.Equal(common) {
+			value = c.fold(cells[i], c.functions.Cast(plan.Constant(value), common))
+		}
+		column.AppendFrom(value, 0)
+	}
+	return column.Finish()
+}
+
+func (c *clause) inlineValue(cell syntax.Expr) *columns.Vector {
+	if literal, plain := cell.(*syntax.Literal); plain {
+		c.spend(cell, 1)
+		return literal.Value
+	}
+	value := c.fold(cell, c.expr(cell).Expr)
+	if len(c.pending) > 0 {
+		fail(cell, badSubquery+"SCALAR_SUBQUERY_IN_VALUES", "VALUES can't have a subquery")
+	}
+	if value == nil {
+		fail(cell, notInlineValue, "VALUES takes only constants")
+	}
+	return value
+}
