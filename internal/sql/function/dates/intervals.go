@@ -32,12 +32,7 @@ var intervalOperators = append(withTry(
 )
 
 // lengthAt returns the months or the microseconds of a year-month or a day-time interval.
-func lengthAt(v *columns.Vector, row int) int64 {
-	if v.Type.Kind == columns.YearMonth {
-		return intAt(v, row)
-	}
-	return columns.Values[int64](v)[row]
-}
+func lengthAt(v *columns.Vector, row int) int64 { return int64(v.Whole(row).Low) }
 
 // An intervalOperator computes a row's result for each kind of interval.
 type intervalOperator interface {
@@ -137,7 +132,7 @@ func (p product) float(a, b float64) float64 {
 func (p product) length(args []*columns.Vector, row int) (int64, error) {
 	length, by, exact := lengthAt(args[0], row), args[1], decimal.Product
 	if p.divide {
-		if by.Float(row) == 0 {
+		if isZero(by, row) {
 			return 0, errZeroDivisor
 		}
 		exact = decimal.Quotient
@@ -158,6 +153,13 @@ func (p product) calendar(args []*columns.Vector, row int) (columns.CalendarInte
 	}
 	v, ok := fromFractions(p.float(float64(v.Months), by), p.float(float64(v.Days), by), p.float(float64(v.Microseconds), by))
 	return orFail(v, ok, calendar.ErrOverflow)
+}
+
+func isZero(v *columns.Vector, row int) bool {
+	if v.Type.Kind.Float() {
+		return v.Float(row) == 0
+	}
+	return v.Whole(row) == columns.Int128{}
 }
 
 // fromFractions drops a part of a month, and moves a part of a day into the microseconds.
