@@ -2,11 +2,10 @@ package calendar
 
 import (
 	"archive/zip"
+	"cmp"
 	"io/fs"
-	"maps"
 	"math"
 	"math/big"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -53,8 +52,14 @@ func TestMulAddIsExact(t *testing.T) {
 
 func TestZonesAgreeWithPackageTime(t *testing.T) {
 	archive := must(zip.NewReader(strings.NewReader(tzdata), int64(len(tzdata))))
-	for _, name := range slices.Sorted(maps.Keys(regions())) {
-		z, location := regions()[name](), must(time.LoadLocationFromTZData(name, must(fs.ReadFile(archive, name))))
+	files := map[string]string{}
+	for file, names := range merged {
+		for _, name := range names {
+			files[name] = file
+		}
+	}
+	for name, read := range regions() {
+		z, location := read(), must(time.LoadLocationFromTZData(name, must(fs.ReadFile(archive, cmp.Or(files[name], name)))))
 		for at := time.Date(1800, 1, 1, 0, 0, 0, 0, location); at.Year() < 4000; at = at.Add(37_001 * time.Hour) {
 			if _, want := at.Zone(); z.Offset(at.UnixMicro()) != int64(want)*Second {
 				t.Fatalf("%s has the offset %d at %v", name, z.Offset(at.UnixMicro()), at)

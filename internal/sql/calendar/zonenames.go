@@ -22,10 +22,18 @@ var tzdata string
 var regions = sync.OnceValue(func() map[string]func() *Zone {
 	archive := must(zip.NewReader(strings.NewReader(tzdata), int64(len(tzdata))))
 	byName := map[string]func() *Zone{}
-	for _, file := range archive.File {
-		byName[file.Name] = sync.OnceValue(func() *Zone {
-			return readRegion(must(time.LoadLocationFromTZData(file.Name, must(fs.ReadFile(archive, file.Name)))))
+	add := func(name, file string) {
+		byName[name] = sync.OnceValue(func() *Zone {
+			return readRegion(must(time.LoadLocationFromTZData(name, must(fs.ReadFile(archive, file)))))
 		})
+	}
+	for _, file := range archive.File {
+		add(file.Name, file.Name)
+	}
+	for file, names := range merged {
+		for _, name := range names {
+			add(name, file)
+		}
 	}
 	// Java has neither of these.
 	delete(byName, "Factory")

@@ -6,6 +6,7 @@ import (
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/loop"
 	"example.com/tandem/internal/sql/types"
 )
 
@@ -41,20 +42,19 @@ var fields = []function.Function{
 
 // dateField returns the function for a field of a date. One with no doc is only for extract.
 func dateField(name, doc string, of func(days int32) int, aliases ...string) function.Function {
-	// Every value is some date, so the loop needn't look for nulls.
-	kernel := func(n int, args []*columns.Vector) (*columns.Vector, error) {
-		out := make([]int32, n)
-		for i, days := range columns.Values[int32](args[0])[:n] {
-			out[i] = int32(of(days))
-		}
-		v := columns.Of(types.Int, out...)
-		v.Valid = args[0].Valid
-		return v, nil
-	}
 	return function.Function{
 		Name: name, Aliases: aliases, Usage: usage(name, "date", doc), Doc: doc, Total: true,
 		Resolve: function.Takes(types.Int, function.Date),
-		Kernel:  func(function.Site) (function.Kernel, error) { return kernel, nil },
+		Kernel: func(function.Site) (function.Kernel, error) {
+			// Every value is some date, so the loop needn't look for nulls.
+			return func(n int, args []*columns.Vector) (*columns.Vector, error) {
+				out := make([]int32, n)
+				for i, days := range loop.Read[int32](args[0]) {
+					out[i] = int32(of(days))
+				}
+				return loop.Write(types.Int, out, args[0].Valid), nil
+			}, nil
+		},
 	}
 }
 

@@ -76,6 +76,11 @@ FROM VALUES ('UTC'), ('Z'), ('+5'), ('-0330'), ('+5:3'), ('GMT-08:00'), ('UT+01:
 --> UT+01:02:03	2024-07-01 13:02:03	2024-01-01 10:57:57	2024-10-27 01:32:03	2024-03-10 01:27:57
 --> UTC	2024-07-01 12:00:00	2024-01-01 12:00:00	2024-10-27 00:30:00	2024-03-10 02:30:00
 --> Z	2024-07-01 12:00:00	2024-01-01 12:00:00	2024-10-27 00:30:00	2024-03-10 02:30:00
+SELECT z, unix_seconds(to_utc_timestamp('1930-07-01 12:00:00', z)) AS early FROM VALUES ('Europe/Amsterdam'), ('Europe/Oslo'), ('Atlantic/Reykjavik') AS t(z);
+--> z:string,early:bigint
+--> Atlantic/Reykjavik	-1246626000
+--> Europe/Amsterdam	-1246629600
+--> Europe/Oslo	-1246629600
 SELECT from_utc_timestamp(now(), 'europe/berlin');
 --> error INVALID_TIMEZONE
 SELECT from_utc_timestamp(now(), '+18:01');
