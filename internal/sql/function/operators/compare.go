@@ -1,0 +1,183 @@
+package operators
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/keys"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/types"
+)
+
+var comparisons = []function.Function{
+	{Name: plan.Equal, Aliases: []string{"=="}, Usage: "a = b", Doc: "Tells whether two values are equal. NaN equals NaN.",
+		Label: infix("="), Resolve: compareAs(plan.Equal), Kernel: comparing(equal), Total: true},
+	{Name: "!=", Aliases: []string{"<>"}, Usage: "a != b", Doc: "Tells whether two values differ.",
+		Label: func(_ string, args []string) string { return "(NOT (" + args[0] + " = " + args[1] + "))" },
+		Resolve: func(c function.Call) (*plan.Expr, error) {
+			e, err := compareAs(plan.Equal)(c)
+			if err != nil {
+				return nil, err
+			}
+			return plan.Predicate(plan.Not, e), nil
+		}},
+	{Name: plan.NullSafeEqual, Aliases: []string{"equal_null"}, Usage: "a <=> b", Doc: "Is `a = b`, but a null equals a null and nothing else.",
+		Label: infixOrCall("<=>"), Resolve: compareAs(plan.NullSafeEqual), Kernel: nullSafeEqual, Total: true},
+	ordering(plan.Less, "less than", less),
+	ordering(plan.LessOrEqual, "at most", less|equal),
+	ordering(plan.Greater, "greater than", greater),
+	ordering(plan.GreaterOrEqual, "at least", greater|equal),
+	{Name: "between", Usage: "x BETWEEN low AND high", Doc: "Is `x >= low AND x <= high`.", Resolve: resolveBetween},
+	{Name: "in", Usage: "x IN (a, b, ...)", Doc: "Is `x = a OR x = b OR ...`.", Resolve: resolveIn,
+		Label: func(_ string, args []string) string { return "(" + args[0] + " IN (" + strings.Join(args[1:], ", ") + "))" }},
+}
+
+func ordering(sign, words string, accepted orders) function.Function {
+	return function.Function{Name: sign, Usage: "a " + sign + " b", Doc: "Tells whether `a` is " + words + " `b`.",
+		Label: infix(sign), Resolve: compareAs(sign), Kernel: comparing(accepted), Total: true}
+}
+
+func compareAs(sign string) func(function.Call) (*plan.Expr, error) {
+	return func(c function.Call) (*plan.Expr, error) {
+		a, b, err := operands(c)
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case bothDecimal(a, b):
+			common := types.WiderDecimal(a.Type, b.Type)
+			a, b = c.Cast(c.Args[0], common), c.Cast(c.Args[1], common)
+		case sameShape(a.Type, b.Type):
+			b = c.Cast(b, a.Type)
+		default:
+			if a, b, err = alike(c, a, b, types.Boolean, func(columns.Type) bool { return true }); err != nil {
+				return nil, err
+			}
+		}
+		if x, y, found := narrowed(c, c.Args[0], b); found {
+			a, b = x, y
+		} else if y, x, found := narrowed(c, c.Args[1], a); found {
+			a, b = x, y
+		}
+		return plan.Predicate(sign, a, b), c.CheckOrderable(a.Type)
+	}
+}
+
+// sameShape reports whether two types differ at most in the names of their fields.
+func sameShape(a, b columns.Type) bool {
+	if !a.Kind.Nested() {
+		return a.Equal(b)
+	}
+	return a.Kind == b.Kind && slices.EqualFunc(a.Fields, b.Fields, func(x, y columns.Field) bool { return sameShape(x.Type, y.Type) })
+}
+
+// narrowed returns a number and a wider constant in the number's own type, if that changes no
+// comparison of them. The column then needs no cast, and a scan can use its statistics.
+func narrowed(c function.Call, number, constant *plan.Expr) (x, y *plan.Expr, found bool) {
+	if number.Kind == plan.Literal || !widensExactly(number.Type, constant.Type) {
+		return nil, nil, false
+	}
+	value, _ := c.Fold(constant) // An error is raised later, if any row needs the constant.
+	if value == nil {
+		return nil, nil, false
+	}
+	if value = exactly(value, number.Type); value == nil {
+		return nil, nil, false
+	}
+	return number, plan.Constant(value), true
+}
+
+// widensExactly reports whether one exact type has all the values of another, and more.
+func widensExactly(from, to columns.Type) bool {
+	return exact(from) && exact(to) && !from.Equal(to) && from.Scale <= to.Scale && !cast.CanFail(from, to)
+}
+
+// exactly returns the same numbers as a narrower type, or nil if it doesn't have them all.
+func exactly(v *columns.Vector, narrow columns.Type) *columns.Vector {
+	convert := func(v *columns.Vector, to columns.Type) *columns.Vector {
+		kernel, _ := cast.Kernel(v.Type, to, "", true) // Between numbers TRY_CAST has no errors.
+		out, _ := kernel(v)
+		return out
+	}
+	there := convert(v, narrow)
+	back := convert(there, v.Type)
+	for i := range v.Len {
+		if keys.Compare(v, i, back, i) != 0 {
+			return nil
+		}
+	}
+	return there
+}
+
+func resolveBetween(c function.Call) (*plan.Expr, error) {
+	args, err := c.Bind(function.Any, function.Any, function.Any)
+	if err != nil {
+		return nil, err
+	}
+	return function.Let(args[0], func(x *plan.Expr) (*plan.Expr, error) {
+		above, err := c.Apply(plan.GreaterOrEqual, x, args[1])
+		if err != nil {
+			return nil, err
+		}
+		below, err := c.Apply(plan.LessOrEqual, x, args[2])
+		if err != nil {
+			return nil, err
+		}
+		return plan.Connect(plan.And, above, below), nil
+	})
+}
+
+// resolveIn looks the constants up in a set, and compares the rest one by one.
+func resolveIn(c function.Call) (*plan.Expr, error) {
+	if err := c.Count(2, function.Unlimited); err != nil {
+		return nil, err
+	}
+	args, common, err := c.UnifyBy(commonForIn, c.Args...)
+	if err == nil {
+		err = c.CheckOrderable(common)
+	}
+	if err != nil {
+		return nil, err
+	}
+	constants, others := columns.NewBuilder(common, len(args)), []*plan.Expr(nil)
+	for _, arg := range args[1:] {
+		if value, _ := c.Fold(arg); value != nil { // An error is raised later, if any row needs the value.
+			constants.AppendFrom(value, 0)
+		} else {
+			others = append(others, arg)
+		}
+	}
+	x, list := args[0], constants.Finish()
+	if others != nil {
+		return function.Let(x, func(x *plan.Expr) (*plan.Expr, error) { return anyOf(x, list, others), nil })
+	}
+	if widensExactly(c.Args[0].Type, common) {
+		if narrow := exactly(list, c.Args[0].Type); narrow != nil {
+			x, list = c.Args[0], narrow
+		}
+	}
+	return anyOf(x, list, nil), nil
+}
+
+func commonForIn(all ...columns.Type) (columns.Type, bool) {
+	if common, found := types.Common(all...); found {
+		return common, true
+	}
+	return all[0], !slices.ContainsFunc(all, func(t columns.Type) bool { return !sameShape(t, all[0]) })
+}
+
+func anyOf(x *plan.Expr, list *columns.Vector, others []*plan.Expr) *plan.Expr {
+	var tests []*plan.Expr
+	if list.Len == 1 {
+		tests = append(tests, plan.Predicate(plan.Equal, x, plan.Constant(list)))
+	} else if list.Len > 1 {
+		tests = append(tests, &plan.Expr{Kind: plan.In, Type: types.Boolean, Nullable: x.Nullable || list.Valid != nil, Args: []*plan.Expr{x}, Value: list})
+	}
+	for _, other := range others {
+		tests = append(tests, plan.Predicate(plan.Equal, x, other))
+	}
+	return plan.Connect(plan.Or, tests...)
+}
