@@ -7,7 +7,10 @@ import (
 
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/function/aggregates"
+	"example.com/tandem/internal/sql/function/conditions"
 	"example.com/tandem/internal/sql/function/dates"
+	"example.com/tandem/internal/sql/function/numbers"
+	"example.com/tandem/internal/sql/function/operators"
 	"example.com/tandem/internal/sql/function/windows"
 )
 
@@ -15,6 +18,9 @@ import (
 func Families() []function.Family {
 	return slices.Concat[[]function.Family](
 		// Each package of functions has a line here.
+		operators.Families,
+		conditions.Families,
+		numbers.Families,
 		dates.Families,
 		aggregates.Families,
 		windows.Families,

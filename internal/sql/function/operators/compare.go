@@ -32,7 +32,9 @@ var comparisons = []function.Function{
 	ordering(plan.GreaterOrEqual, "at least", greater|equal),
 	{Name: "between", Usage: "x BETWEEN low AND high", Doc: "Is `x >= low AND x <= high`.", Resolve: resolveBetween},
 	{Name: "in", Usage: "x IN (a, b, ...)", Doc: "Is `x = a OR x = b OR ...`.", Resolve: resolveIn,
-		Label: func(_ string, args []string) string { return "(" + args[0] + " IN (" + strings.Join(args[1:], ", ") + "))" }},
+		Label: func(_ string, args []string) string {
+			return "(" + args[0] + " IN (" + strings.Join(args[1:], ", ") + "))"
+		}},
 }
 
 func ordering(sign, words string, accepted orders) function.Function {

@@ -31,7 +31,9 @@ func one(condition bool) int {
 
 func comparing(accepted orders) function.Preparer {
 	return func(function.Site) (function.Kernel, error) {
-		return func(_ int, args []*columns.Vector) (*columns.Vector, error) { return compare(args[0], args[1], accepted), nil }, nil
+		return func(_ int, args []*columns.Vector) (*columns.Vector, error) {
+			return compare(args[0], args[1], accepted), nil
+		}, nil
 	}
 }
 
