@@ -1,0 +1,139 @@
+package session
+
+import (
+	"context"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/eval"
+	"example.com/tandem/internal/sql/optimize"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// An analysis is one statement's view of the session: the settings as they were when it began,
+// and one state of each table's files, however often the statement names it.
+type analysis struct {
+	*Session
+	ctx      context.Context
+	settings settings
+	moment   moment
+	ids      *plan.IDs
+	env      *resolve.Environment
+
+	// These have the relations that the statement reads, with the files of those that have any.
+	direct, behindCaches map[*relation]*plan.Table
+}
+
+// reads returns every relation that the statement's rows come from.
+func (a *analysis) reads() map[*relation]*plan.Table {
+	all := maps.Clone(a.direct)
+	maps.Copy(all, a.behindCaches)
+	return all
+}
+
+// A moment decides what now() and rand() give.
+type moment struct {
+	time time.Time
+	seed int64
+}
+
+func (s *Session) analyze(ctx context.Context) *analysis {
+	a := &analysis{
+		Session: s, ctx: ctx, settings: s.currentSettings(), moment: moment{time.Now(), rand.Int64()},
+		ids: &plan.IDs{}, direct: map[*relation]*plan.Table{}, behindCaches: map[*relation]*plan.Table{},
+	}
+	a.env = &resolve.Environment{Catalog: scope{analysis: a}, IDs: a.ids, Functions: eval.NewContext(a.settings.zone, a.moment.time, a.moment.seed)}
+	return a
+}
+
+func (a *analysis) fs() *filesys.FS { return a.app.FS().WithContext(a.ctx) }
+
+func (a *analysis) bind(parameters Parameters) (err error) {
+	named, positional := map[string]*plan.Expr{}, make([]*plan.Expr, len(parameters.Positional))
+	for name, value := range parameters.Named {
+		if named[name], err = resolve.Constant(value, a.env); err != nil {
+			return err
+		}
+	}
+	for i, value := range parameters.Positional {
+		if positional[i], err = resolve.Constant(value, a.env); err != nil {
+			return err
+		}
+	}
+	a.env.Named, a.env.Positional = named, positional
+	return nil
+}
+
+// plan resolves a query and optimizes it.
+func (a *analysis) plan(q syntax.Query) (plan.Node, error) {
+	node, err := resolve.Query(q, a.env)
+	if err != nil {
+		return nil, err
+	}
+	return a.optimize(node)
+}
+
+func (a *analysis) optimize(node plan.Node) (plan.Node, error) {
+	return optimize.Plan(node, a.ids, optimize.Options{Functions: a.env.Functions, OnlyRequired: !a.settings.optimize})
+}
+
+// A scope is the catalog as the statement sees it, or as the text of one of its views does.
+type scope struct {
+	*analysis
+	views []*relation // those that it is within, outermost first
+}
+
+// Lookup implements resolve.Catalog.
+func (s scope) Lookup(name []string) (resolve.Relation, error) {
+	sees := func(key) bool { return true }
+	if len(s.views) > 0 {
+		sees = s.views[len(s.views)-1].sees
+	}
+	r, err := s.find(name, sees)
+	if err != nil {
+		return resolve.Relation{}, err
+	}
+	if slices.Contains(s.views, r) {
+		return resolve.Relation{}, errRecursive(r.name)
+	}
+	kept, err := s.resident(r)
+	if err != nil {
+		return resolve.Relation{}, err
+	}
+	if kept == nil {
+		return s.definition(r)
+	}
+	for read, files := range kept.reads {
+		if s.behindCaches[read] == nil {
+			s.behindCaches[read] = files
+		}
+	}
+	return resolve.Relation{Name: r.name, Table: kept.table}, nil
+}
+
+func errRecursive(view string) error {
+	return sqlerr.New("RECURSIVE_VIEW", "the view `%s` would read itself", view)
+}
+
+// definition returns what a relation is made from, whether or not it is cached.
+func (s scope) definition(r *relation) (_ resolve.Relation, err error) {
+	if r.query != nil {
+		s.direct[r] = nil
+		at := s.momentOf(r)
+		return resolve.Relation{
+			Name: r.name, View: r.query, Columns: r.columns,
+			Catalog:   scope{s.analysis, append(slices.Clip(s.views), r)},
+			Functions: eval.NewContext(r.zone, at.time, at.seed),
+		}, nil
+	}
+	if s.direct[r] == nil {
+		s.direct[r], err = s.open(r)
+	}
+	return resolve.Relation{Name: r.name, Table: s.direct[r]}, err
+}

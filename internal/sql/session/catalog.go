@@ -1,0 +1,188 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/source"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// A key is a relation's place in the catalog.
+type key struct {
+	space space
+	name  string // in lower case, but for a path
+}
+
+// A space is a set of names. Each format is one too, whose names are paths.
+type space string
+
+// There is one catalog, with one database, and both have Spark's names.
+const (
+	temporary   space = ""
+	global      space = "global_temp"
+	database    space = "default"
+	catalogName       = "spark_catalog"
+)
+
+var formats = []space{"parquet", "csv", "json", "text"}
+
+// A relation is a view of a query, or files. Only opened changes once it is in the catalog.
+type relation struct {
+	key  key
+	name string // as it was written
+
+	query   syntax.Query
+	columns []string
+	zone    string
+	views   map[key]bool // the temporary views that the query read when the view was made
+
+	files   plan.Files
+	schema  columns.Schema // nil if it comes from the files
+	managed bool           // The session chose its folder, so dropping it removes that.
+	opened  atomic.Pointer[plan.Table]
+}
+
+// sees keeps a temporary view that is made later from hiding a table from this view.
+func (r *relation) sees(k key) bool { return r.views[k] }
+
+func (r *relation) isTable() bool { return r.key.space == database && r.query == nil }
+
+// find returns the relation of a name. It is a temporary view only if sees allows that.
+func (s *Session) find(name []string, sees func(key) bool) (*relation, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	last := name[len(name)-1]
+	if k := (key{temporary, strings.ToLower(last)}); len(name) == 1 && s.relations[k] != nil && sees(k) {
+		return s.relations[k], nil
+	}
+	if k, err := keyOf(name); err == nil && s.relations[k] != nil {
+		return s.relations[k], nil
+	}
+	first := space(strings.ToLower(name[0]))
+	if len(name) == 2 && slices.Contains(formats, first) {
+		k := key{first, last}
+		if s.relations[k] == nil {
+			s.relations[k] = &relation{key: k, name: last, files: plan.Files{Format: string(first), Paths: []string{last}}}
+		}
+		return s.relations[k], nil
+	}
+	if len(name) == 2 && slices.Contains([]space{"orc", "avro", "xml", "delta", "jdbc", "binaryfile"}, first) {
+		return nil, sqlerr.Refuse("the format %s in SQL", first)
+	}
+	hint := sqlerr.Nearest(last, namesOf(s.within(temporary, database)))
+	return nil, sqlerr.New(notFound, "there is no table or view `%s`%s", strings.Join(name, "."), hint)
+}
+
+const notFound = "TABLE_OR_VIEW_NOT_FOUND"
+
+// keyOf returns the key of a name that isn't a temporary view's.
+func keyOf(name []string) (key, error) {
+	in, err := spaceOf(name[:len(name)-1])
+	return key{in, strings.ToLower(name[len(name)-1])}, err
+}
+
+func spaceOf(qualifier []string) (space, error) {
+	switch written := strings.Join(qualifier, "."); space(strings.ToLower(written)) {
+	case "", database, catalogName + "." + database:
+		return database, nil
+	case global:
+		return global, nil
+	default:
+		return "", sqlerr.New("SCHEMA_NOT_FOUND", "there is no database `%s`; the only one is `%s`", written, database)
+	}
+}
+
+// within returns the relations of some spaces, in order. The caller holds the lock.
+func (s *Session) within(spaces ...space) []*relation {
+	all := slices.DeleteFunc(slices.Collect(maps.Values(s.relations)), func(r *relation) bool { return !slices.Contains(spaces, r.key.space) })
+	slices.SortFunc(all, func(a, b *relation) int {
+		return cmp.Or(cmp.Compare(b.key.space, a.key.space), cmp.Compare(a.key.name, b.key.name))
+	})
+	return all
+}
+
+func namesOf(relations []*relation) (names []string) {
+	for _, r := range relations {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+// named returns the relation that a statement is about.
+func (a *analysis) named(name syntax.Name) (*relation, error) {
+	parts, err := resolve.Name(name, a.env)
+	if err != nil {
+		return nil, err
+	}
+	return a.find(parts, func(key) bool { return true })
+}
+
+func (s *Session) at(k key) *relation {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.relations[k]
+}
+
+// swap puts a relation, or none, in the place of old, which may be nil.
+func (a *analysis) swap(k key, old, r *relation) error {
+	a.mu.Lock()
+	present := a.relations[k]
+	if present == old && r != nil {
+		a.relations[k] = r
+	} else if present == old {
+		delete(a.relations, k)
+	}
+	a.mu.Unlock()
+	switch {
+	case present != old && present != nil:
+		return errExists(present)
+	case present != old:
+		return sqlerr.New(notFound, "`%s` was dropped meanwhile", old.name)
+	case old == nil:
+		return nil
+	}
+	return cmp.Or(a.uncache(old), a.invalidate(func(read *relation, _ *plan.Table) bool { return read == old }))
+}
+
+func errExists(r *relation) error {
+	if r.key.space == database {
+		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is a table or view `%s` already", r.name)
+	}
+	return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "there is a temporary view `%s` already; CREATE OR REPLACE would replace it", r.name)
+}
+
+// open returns a relation's files as they are now. It looks inside them again only if they have changed.
+func (a *analysis) open(r *relation) (*plan.Table, error) {
+	files := r.files
+	files.Zone = a.settings.zone
+	if table := r.opened.Load(); table != nil && table.Files.Zone == files.Zone {
+		if changed, err := source.Changed(a.ctx, a.fs(), table); err == nil && !changed {
+			return table, nil
+		}
+	}
+	table, err := source.Open(a.ctx, a.fs(), files, r.schema)
+	if err != nil {
+		return nil, err
+	}
+	table.Name = r.name
+	r.opened.Store(table)
+	return table, nil
+}
+
+// AddTable makes a temporary view of files whose format, layout and types are found from them.
+func (s *Session) AddTable(ctx context.Context, name string, paths ...string) error {
+	a, r := s.analyze(ctx), &relation{key: key{temporary, strings.ToLower(name)}, name: name, files: plan.Files{Paths: paths}}
+	if _, err := a.open(r); err != nil {
+		return err
+	}
+	return a.swap(r.key, nil, r)
+}

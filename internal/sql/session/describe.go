@@ -1,0 +1,105 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/function/builtin"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+func (a *analysis) schemaOf(q syntax.Query) (columns.Schema, error) {
+	node, err := resolve.Query(q, a.env)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Schema(node.Output()), nil
+}
+
+func describeColumns(schema columns.Schema) *listing {
+	list := newListing("col_name", "data_type", "comment")
+	for _, field := range schema {
+		list.add(field.Name, field.Type.String(), nil)
+	}
+	return list
+}
+
+func (a *analysis) describeQuery(q syntax.Query) (*Result, error) {
+	schema, err := a.schemaOf(q)
+	return describeColumns(schema).result(), err
+}
+
+func (a *analysis) describeTable(s *syntax.DescribeTable) (*Result, error) {
+	r, err := a.named(s.Table)
+	if err != nil {
+		return nil, err
+	}
+	if r.query != nil {
+		return a.describeQuery(&syntax.Table{Name: s.Table})
+	}
+	table, err := a.open(r)
+	if err != nil {
+		return nil, err
+	}
+	list := describeColumns(table.Schema)
+	if r.isTable() && len(r.files.PartitionBy) > 0 {
+		list.add("# Partition Information", "", "")
+		list.add("# col_name", "data_type", "comment")
+		for _, name := range r.files.PartitionBy {
+			list.add(name, r.schema[indexOf(r.schema, name)].Type.String(), nil)
+		}
+	}
+	if s.Extended {
+		list.add("", "", "")
+		list.add("# Detailed Table Information", "", "")
+		list.add("Table", r.name, "")
+		list.add("Provider", table.Files.Format, "")
+		list.add("Location", strings.Join(r.files.Paths, ", "), "")
+	}
+	return list.result(), nil
+}
+
+func describeFunction(name string) (*Result, error) {
+	f := builtin.Find(strings.ToLower(name))
+	if f == nil || f.Usage == "" {
+		return nil, sqlerr.New("UNRESOLVED_ROUTINE", "there is no function `%s`%s", name, sqlerr.Nearest(name, functionNames()))
+	}
+	return listOf("function_desc", []string{"Function: " + f.Name, "Usage: " + f.Usage + " - " + f.Doc}, matcher(nil)), nil
+}
+
+func (a *analysis) explain(s *syntax.Explain) (*Result, error) {
+	query, isQuery := s.Statement.(*syntax.QueryStatement)
+	if !isQuery {
+		return nil, sqlerr.Refuse("EXPLAIN of a statement that isn't a query")
+	}
+	resolved, err := resolve.Query(query.Query, a.env)
+	if err != nil {
+		return nil, err
+	}
+	optimized, err := a.optimize(resolved)
+	if err != nil {
+		return nil, err
+	}
+	text, err := a.engine.Explain(a.ctx, optimized, a.ids, a.settings.stages, s.Mode == "analyze")
+	if s.Mode == "extended" || s.Mode == "cost" {
+		text = fmt.Sprintf("== Resolved plan ==\n%s\n== Optimized plan ==\n%s\n== Stages ==\n%s", plan.Tree(resolved), plan.Tree(optimized), text)
+	}
+	return listOf("plan", []string{text + a.unkeptNotes()}, matcher(nil)), err
+}
+
+// unkeptNotes names the cached tables that the statement computes again.
+func (a *analysis) unkeptNotes() string {
+	var notes []string
+	for r := range a.direct {
+		if c := a.cacheOf(r); c != nil && c.table == nil {
+			notes = append(notes, fmt.Sprintf("\n%s is marked as cached, but this engine keeps nothing in memory, so each query computes it again.\n", r.name))
+		}
+	}
+	slices.Sort(notes)
+	return strings.Join(notes, "")
+}

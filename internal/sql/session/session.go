@@ -1,0 +1,132 @@
+// Package session runs SQL statements. A session has the catalog of tables and views, the
+// settings, and the cached tables. All three end with it, and the files that it wrote stay.
+package session
+
+import (
+	"context"
+	"sync"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/sql/engine"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// A Session is safe for concurrent use.
+type Session struct {
+	app    *driver.App
+	engine engine.Engine
+
+	mu        sync.Mutex // It is never held across I/O.
+	settings  settings
+	relations map[key]*relation
+	caches    map[*relation]*cache
+}
+
+// New returns a session with an empty catalog.
+func New(app *driver.App, kind engine.Kind) *Session {
+	return &Session{
+		app: app, engine: engine.New(app, kind),
+		settings: defaultSettings(), relations: map[key]*relation{}, caches: map[*relation]*cache{},
+	}
+}
+
+// Close frees the cached tables.
+func (s *Session) Close(ctx context.Context) error { return s.engine.Close(ctx) }
+
+// Zone returns the name of the session's time zone.
+func (s *Session) Zone() string { return s.currentSettings().zone }
+
+// Parameters are the values of a statement's :name and ? markers. Each is a constant expression.
+type Parameters struct {
+	Named      map[string]syntax.Expr
+	Positional []syntax.Expr
+}
+
+// A Result is a statement's rows. One that gives none has no columns.
+type Result struct {
+	Schema columns.Schema
+	// Batches runs a query each time that it is read, within the context that Run was given.
+	Batches columns.Stream
+}
+
+// Run plans a query, or carries out any other statement.
+func (s *Session) Run(ctx context.Context, statement syntax.Statement, parameters Parameters) (*Result, error) {
+	a := s.analyze(ctx)
+	if err := a.bind(parameters); err != nil {
+		return nil, err
+	}
+	result, err := a.run(statement)
+	if err != nil {
+		return nil, err
+	}
+	if result == nil {
+		result = &Result{Batches: columns.StreamOf()}
+	}
+	return result, nil
+}
+
+func (a *analysis) run(statement syntax.Statement) (*Result, error) {
+	switch s := statement.(type) {
+	case *syntax.QueryStatement:
+		return a.query(s.Query)
+	case *syntax.Explain:
+		return a.explain(s)
+	case *syntax.Show:
+		return a.show(s)
+	case *syntax.DescribeTable:
+		return a.describeTable(s)
+	case *syntax.DescribeQuery:
+		return a.describeQuery(s.Query)
+	case *syntax.DescribeFunction:
+		return describeFunction(s.Name)
+	case *syntax.Set:
+		return a.set(s)
+	case *syntax.SetTimeZone:
+		return a.setTimeZone(s.Zone)
+	}
+	return nil, a.command(statement)
+}
+
+func (a *analysis) command(statement syntax.Statement) error {
+	switch s := statement.(type) {
+	case *syntax.CreateView:
+		return a.createView(s)
+	case *syntax.CreateTable:
+		return a.createTable(s)
+	case *syntax.Drop:
+		return a.drop(s)
+	case *syntax.Insert:
+		return a.insert(s)
+	case *syntax.InsertDirectory:
+		return a.insertDirectory(s)
+	case *syntax.Truncate:
+		return a.truncate(s)
+	case *syntax.Cache:
+		return a.cacheTable(s)
+	case *syntax.Uncache:
+		return a.uncacheTable(s)
+	case *syntax.ClearCache:
+		return a.clearCache()
+	case *syntax.Refresh:
+		return a.refresh(s)
+	case *syntax.Use:
+		return a.use(s.Database)
+	case *syntax.Reset:
+		return a.reset(s.Key)
+	}
+	return sqlerr.Refuse("the statement %T", statement)
+}
+
+func (a *analysis) query(q syntax.Query) (*Result, error) {
+	node, err := a.plan(q)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{plan.Schema(node.Output()), func(yield func(columns.Batch) error) error {
+		ids := *a.ids // Each run numbers its own new columns.
+		return a.engine.Query(a.ctx, node, &ids, a.settings.stages, yield)
+	}}, nil
+}

@@ -1,0 +1,162 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"example.com/tandem/internal/data/shuffle"
+	"example.com/tandem/internal/sql/calendar"
+	"example.com/tandem/internal/sql/engine"
+	"example.com/tandem/internal/sql/sqlerr"
+)
+
+// settings are what SET changes. A session replaces its settings whole, so a copy never changes.
+type settings struct {
+	given map[string]string // as they were set
+
+	zone             string
+	stages           engine.Settings
+	optimize         bool
+	warehouse        string
+	format           string
+	dynamicOverwrite bool
+}
+
+// A setting is one of those that tandem acts on.
+type setting struct {
+	initial string
+	apply   func(s *settings, value string) error
+}
+
+const timeZone = "spark.sql.session.timeZone"
+
+// automatic is the value of a setting that is left to the planner.
+const automatic = "auto"
+
+var known = map[string]setting{
+	timeZone: {localZone(), func(s *settings, value string) error {
+		s.zone = value
+		_, err := calendar.LoadZone(value)
+		return err
+	}},
+	"spark.sql.shuffle.partitions":         {automatic, setPartitions},
+	"spark.sql.autoBroadcastJoinThreshold": {automatic, setBroadcastBytes},
+	"spark.sql.warehouse.dir":              {"spark-warehouse", func(s *settings, value string) error { s.warehouse = value; return nil }},
+	"spark.sql.sources.default":            {"parquet", func(s *settings, value string) error { s.format = strings.ToLower(value); return nil }},
+	"spark.sql.sources.partitionOverwriteMode": {"STATIC", func(s *settings, value string) (err error) {
+		s.dynamicOverwrite, err = either(value, "dynamic", "static")
+		return err
+	}},
+	"spark.tandem.optimizer": {"true", func(s *settings, value string) (err error) {
+		s.optimize, err = either(value, "true", "false")
+		return err
+	}},
+	"spark.tandem.scratch.dir": {"", func(s *settings, value string) error { s.stages.ScratchDir = value; return nil }},
+}
+
+// fixed has those of Spark's settings that decide a query's meaning, with the only value that is built.
+var fixed = map[string]string{
+	"spark.sql.ansi.enabled":                         "true",
+	"spark.sql.caseSensitive":                        "false",
+	"spark.sql.crossJoin.enabled":                    "true",
+	"spark.sql.decimalOperations.allowPrecisionLoss": "true",
+	"spark.sql.groupByAliases":                       "true",
+	"spark.sql.groupByOrdinal":                       "true",
+	"spark.sql.legacy.timeParserPolicy":              "CORRECTED",
+	"spark.sql.mapKeyDedupPolicy":                    "EXCEPTION",
+	"spark.sql.orderByOrdinal":                       "true",
+	"spark.sql.parser.escapedStringLiterals":         "false",
+	"spark.sql.storeAssignmentPolicy":                "ANSI",
+	"spark.sql.timestampType":                        "TIMESTAMP_LTZ",
+}
+
+// tuning matches Spark's settings that change how fast it runs, and never an answer.
+var tuning = regexp.MustCompile(`^spark\.sql\.(adaptive|broadcastTimeout|cbo|codegen|debug|execution|files\.(maxPartitionBytes|openCostInBytes|minPartitionNum)|` +
+	`inMemoryColumnarStorage|join|optimizer|parquet\.(enableVectorizedReader|filterPushdown)|repl|statistics)\b`)
+
+func either(value, yes, no string) (bool, error) {
+	if !strings.EqualFold(value, yes) && !strings.EqualFold(value, no) {
+		return false, fmt.Errorf("it is %s or %s", yes, no)
+	}
+	return strings.EqualFold(value, yes), nil
+}
+
+func setPartitions(s *settings, value string) error {
+	n, err := strconv.Atoi(value)
+	if value != automatic && (err != nil || n < 1 || n > shuffle.MaxPartitions) {
+		return fmt.Errorf("it is %s, or a number from 1 to %d", automatic, shuffle.MaxPartitions)
+	}
+	s.stages.Partitions = n
+	return nil
+}
+
+func setBroadcastBytes(s *settings, value string) error {
+	size, err := humanize.ParseBytes(value)
+	switch {
+	case value == automatic:
+		s.stages.BroadcastBytes = 0
+	case value == "-1" || err == nil && size == 0:
+		s.stages.BroadcastBytes = -1
+	case err != nil:
+		return errors.New("it is " + automatic + ", -1 for never, or a size such as 10MB")
+	default:
+		s.stages.BroadcastBytes = int64(size)
+	}
+	return nil
+}
+
+// localZone returns the name of this machine's time zone, which Go's time package doesn't tell.
+func localZone() string {
+	link, _ := os.Readlink("/etc/localtime") // With no link the zone is UTC.
+	name := cmp.Or(strings.TrimPrefix(os.Getenv("TZ"), ":"), link)
+	if _, region, found := strings.Cut(name, "zoneinfo/"); found {
+		name = region
+	}
+	if _, err := calendar.LoadZone(name); err != nil {
+		return "UTC"
+	}
+	return name
+}
+
+func defaultSettings() settings {
+	s := settings{given: map[string]string{}}
+	for _, setting := range known {
+		_ = setting.apply(&s, setting.initial) // The initial values are valid.
+	}
+	return s
+}
+
+// with returns the settings with one of them changed.
+func (s settings) with(name, value string) (settings, error) {
+	s.given = maps.Clone(s.given)
+	s.given[name] = value
+	if setting, isKnown := known[name]; isKnown {
+		if err := setting.apply(&s, value); err != nil {
+			return s, sqlerr.New("INVALID_CONF_VALUE", "%s can't be %q: %v", name, value, err)
+		}
+		return s, nil
+	}
+	if only, isFixed := fixed[name]; isFixed && !strings.EqualFold(value, only) {
+		return s, sqlerr.Refuse("%s=%s; it is always %s", name, value, only)
+	} else if !isFixed && !tuning.MatchString(name) && (strings.HasPrefix(name, "spark.sql.") || strings.HasPrefix(name, "spark.tandem.")) {
+		return s, sqlerr.Refuse("the setting %s%s", name, sqlerr.Nearest(name, slices.Sorted(maps.Keys(known))))
+	}
+	return s, nil
+}
+
+// value returns a setting as SET shows it.
+func (s settings) value(name string) string {
+	if value, isGiven := s.given[name]; isGiven {
+		return value
+	}
+	return cmp.Or(known[name].initial, fixed[name], "<undefined>")
+}

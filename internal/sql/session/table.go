@@ -1,0 +1,178 @@
+package session
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+// filesOf returns the files that a statement names. They have no path if it gives none.
+func filesOf(storage syntax.Storage, s settings) plan.Files {
+	files := plan.Files{Format: cmp.Or(storage.Format, s.format), Options: maps.Clone(storage.Options)}
+	if path := cmp.Or(storage.Location, files.Options["path"]); path != "" {
+		files.Paths = []string{path}
+	}
+	delete(files.Options, "path")
+	return files
+}
+
+func (a *analysis) createTable(s *syntax.CreateTable) error {
+	r, err := a.newRelation(s.Name, false, false)
+	if err != nil {
+		return err
+	}
+	if old := a.at(r.key); old != nil && s.IfNotExists {
+		return nil
+	} else if old != nil {
+		return errExists(old)
+	}
+	r.files, r.schema = filesOf(s.Storage, a.settings), s.Schema
+	if !slices.Contains(formats, space(r.files.Format)) {
+		return sqlerr.Refuse("the format %s in SQL", r.files.Format)
+	}
+	if r.files.Paths == nil {
+		if err := a.manage(r); err != nil {
+			return err
+		}
+	}
+	if s.Query != nil {
+		err = a.fillTable(r, s)
+	} else {
+		err = a.declareTable(r, s.PartitionBy)
+	}
+	if err != nil {
+		return err
+	}
+	return a.swap(r.key, nil, r)
+}
+
+// A managed table's name is its folder's too, so it must not be able to spell a path or a pattern.
+var folderName = regexp.MustCompile(`^[\pL\pN][\pL\pN_]*$`)
+
+// manage gives a table a folder in the warehouse. Nothing may be there, since DROP TABLE removes it.
+func (a *analysis) manage(r *relation) error {
+	if !folderName.MatchString(r.name) {
+		return sqlerr.New("INVALID_SCHEMA_OR_RELATION_NAME", "a table's name starts with a letter or a digit, and has only those and _, unlike `%s`", r.name)
+	}
+	dir, err := a.fs().Resolve(filesys.Join(a.settings.warehouse, r.key.name))
+	if err != nil {
+		return err
+	}
+	if exists, err := a.fs().Exists(dir); err != nil {
+		return err
+	} else if exists {
+		if entries, err := a.fs().List(dir); err != nil || len(entries) > 0 {
+			return cmp.Or(err, sqlerr.New("LOCATION_ALREADY_EXISTS",
+				"the folder of the table `%s`, %s, has files already; to read them, give it as the table's LOCATION, or else remove it", r.name, dir))
+		}
+	}
+	r.files.Paths, r.managed = []string{dir}, true
+	return nil
+}
+
+// partitionLast gives a table its columns. Those that name folders go last, as Spark has them.
+func (r *relation) partitionLast(schema columns.Schema, by []string) error {
+	if err := cmp.Or(checkDistinct(schema.Names()), checkDistinct(by)); err != nil {
+		return err
+	}
+	r.schema = slices.Clone(schema)
+	for i := range r.schema {
+		r.schema[i].Nullable = true
+	}
+	for _, name := range by {
+		i := indexOf(r.schema, name)
+		if i < 0 {
+			return sqlerr.New("COLUMN_NOT_DEFINED_IN_TABLE", "the table has no column `%s` to partition by%s", name, sqlerr.Nearest(name, schema.Names()))
+		}
+		field := r.schema[i]
+		r.schema, r.files.PartitionBy = append(slices.Delete(r.schema, i, i+1), field), append(r.files.PartitionBy, field.Name)
+	}
+	if len(by) > 0 && len(by) == len(schema) {
+		return sqlerr.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "a table needs a column that it isn't partitioned by")
+	}
+	return nil
+}
+
+func indexOf(schema columns.Schema, name string) int {
+	return slices.IndexFunc(schema, func(field columns.Field) bool { return strings.EqualFold(field.Name, name) })
+}
+
+// declareTable makes a table of the files that are at its place, if there are any.
+func (a *analysis) declareTable(r *relation, partitionBy []string) error {
+	if r.schema == nil && r.managed {
+		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "the table `%s` needs columns, a LOCATION, or AS and a query", r.name)
+	}
+	if r.schema != nil {
+		if err := r.partitionLast(r.schema, partitionBy); err != nil {
+			return err
+		}
+		if found, err := a.fs().Glob(r.files.Paths[0]); err != nil || len(found) == 0 {
+			if err := a.fs().MkdirAll(r.files.Paths[0]); err != nil {
+				return err
+			}
+		}
+	}
+	table, err := a.open(r)
+	if err != nil {
+		return err
+	}
+	r.schema, r.files.PartitionBy = table.Schema, table.Files.PartitionBy
+	return nil
+}
+
+// fillTable is CREATE TABLE … AS.
+func (a *analysis) fillTable(r *relation, s *syntax.CreateTable) error {
+	if s.Schema != nil {
+		return sqlerr.New("OPERATION_NOT_ALLOWED", "a table's columns come from its list or from its query, not from both")
+	}
+	node, err := resolve.Query(s.Query, a.env)
+	if err != nil {
+		return err
+	}
+	if err := r.partitionLast(plan.Schema(node.Output()), s.PartitionBy); err != nil {
+		return err
+	}
+	return a.write(node, r.destination(plan.ErrorIfExists))
+}
+
+func (r *relation) destination(mode plan.SaveMode) plan.Destination {
+	return plan.Destination{Format: r.files.Format, Dir: r.files.Paths[0], Options: r.files.Options, PartitionBy: r.files.PartitionBy, Mode: mode}
+}
+
+// write optimizes a plan and writes its rows.
+func (a *analysis) write(node plan.Node, to plan.Destination) error {
+	node, err := a.optimize(node)
+	if err != nil {
+		return err
+	}
+	to.Zone = a.settings.zone
+	err = a.engine.Write(a.ctx, node, a.ids, a.settings.stages, to)
+	return cmp.Or(err, a.invalidateChanged()) // A write that fails may have changed the files too.
+}
+
+func (a *analysis) insertDirectory(s *syntax.InsertDirectory) error {
+	r := &relation{files: filesOf(s.Storage, a.settings)}
+	if s.Storage.Format == "" {
+		return sqlerr.Refuse("INSERT OVERWRITE DIRECTORY in Hive's format; add USING and a format, such as USING csv")
+	}
+	if r.files.Paths == nil {
+		return sqlerr.New("OPERATION_NOT_ALLOWED", "INSERT OVERWRITE DIRECTORY needs the directory's path")
+	}
+	node, err := resolve.Query(s.Query, a.env)
+	if err != nil {
+		return err
+	}
+	if err := checkDistinct(plan.Schema(node.Output()).Names()); err != nil {
+		return err
+	}
+	return a.write(node, r.destination(plan.Overwrite))
+}

@@ -1,0 +1,135 @@
+package session
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/syntax"
+)
+
+func (a *analysis) createView(s *syntax.CreateView) error {
+	r, err := a.newRelation(s.Name, s.Temporary, s.Global)
+	if err != nil {
+		return err
+	}
+	old := a.at(r.key)
+	switch {
+	case old != nil && s.IfNotExists:
+		return nil
+	case old != nil && !s.Replace:
+		return errExists(old)
+	case old != nil && old.isTable():
+		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "`%s` is a table, so a view can't replace it", old.name)
+	case s.Query != nil:
+		err = a.defineView(r, s, old)
+	default:
+		r.files, r.schema = filesOf(s.Storage, a.settings), s.Schema
+		_, err = a.open(r)
+	}
+	if err != nil {
+		return err
+	}
+	return a.swap(r.key, old, r)
+}
+
+// newRelation returns a relation that has only its name.
+func (a *analysis) newRelation(name syntax.Name, isTemporary, isGlobal bool) (*relation, error) {
+	parts, err := resolve.Name(name, a.env)
+	if err != nil {
+		return nil, err
+	}
+	r := &relation{name: parts[len(parts)-1]}
+	switch {
+	case isTemporary && len(parts) > 1:
+		return nil, sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view's name has one part, unlike `%s`", strings.Join(parts, "."))
+	case isGlobal:
+		r.key = key{global, strings.ToLower(r.name)}
+	case isTemporary:
+		r.key = key{temporary, strings.ToLower(r.name)}
+	default:
+		if r.key, err = keyOf(parts); r.key.space == global {
+			err = sqlerr.New("RESERVED_DATABASE_NAME", "only CREATE GLOBAL TEMPORARY VIEW adds to `%s`", global)
+		}
+	}
+	return r, err
+}
+
+// defineView checks a view's query. The query is resolved again for each statement that reads the view.
+func (a *analysis) defineView(r *relation, s *syntax.CreateView, replaced *relation) error {
+	if len(a.env.Named)+len(a.env.Positional) > 0 {
+		return sqlerr.Refuse("parameters in a view's query")
+	}
+	node, err := resolve.Query(s.Query, a.env)
+	if err != nil {
+		return err
+	}
+	r.query, r.columns, r.zone, r.views = s.Query, s.Columns, a.settings.zone, map[key]bool{}
+	for read := range a.reads() {
+		switch isTemporary := read.key.space == temporary || read.key.space == global; {
+		case read == replaced:
+			return errRecursive(r.name)
+		case isTemporary && r.key.space == database:
+			return sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "the view `%s` reads the temporary view `%s`, so it must be temporary too", r.name, read.name)
+		case isTemporary:
+			r.views[read.key] = true
+		}
+	}
+	names := plan.Schema(node.Output()).Names()
+	if s.Columns == nil {
+		return checkDistinct(names)
+	}
+	if order := cmp.Compare(len(names), len(s.Columns)); order != 0 {
+		return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH."+tooFewOrMany(order), "the view `%s` names %d columns, and its query has %d", r.name, len(s.Columns), len(names))
+	}
+	return checkDistinct(s.Columns)
+}
+
+func tooFewOrMany(order int) string {
+	if order < 0 {
+		return "NOT_ENOUGH_DATA_COLUMNS"
+	}
+	return "TOO_MANY_DATA_COLUMNS"
+}
+
+func checkDistinct(names []string) error {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if seen[strings.ToLower(name)] {
+			return sqlerr.New("COLUMN_ALREADY_EXISTS", "two columns are named `%s`; give one another name with AS", name)
+		}
+		seen[strings.ToLower(name)] = true
+	}
+	return nil
+}
+
+func (a *analysis) drop(s *syntax.Drop) error {
+	r, err := a.named(s.Name)
+	if err != nil {
+		return unlessMissing(err, s.IfExists)
+	}
+	switch {
+	case r.isTable() && s.View:
+		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "`%s` is a table, which DROP TABLE drops", r.name)
+	case r.key.space == database && !r.isTable() && !s.View:
+		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "`%s` is a view, which DROP VIEW drops", r.name)
+	}
+	if err := a.swap(r.key, r, nil); err != nil || !r.managed {
+		return err
+	}
+	return cmp.Or(a.fs().RemoveAll(r.files.Paths[0]), a.invalidateChanged())
+}
+
+func (a *analysis) use(name syntax.Name) error {
+	parts, err := resolve.Name(name, a.env)
+	if err != nil || len(parts) == 1 && strings.EqualFold(parts[0], catalogName) {
+		return err
+	}
+	in, err := spaceOf(parts)
+	if in == global {
+		return sqlerr.New("RESERVED_DATABASE_NAME", "`%s` can't be the current database", global)
+	}
+	return err
+}
