@@ -57,7 +57,7 @@ linters:
                   example.com/tandem/internal/data, example.com/tandem/formats]
         linked-only-by-their-users:
           files: ["!${base-path}/formats/avro/**", "!${base-path}/formats/parquet/**", "!${base-path}/internal/data/parquetfile/**",
-                  "!${base-path}/workloads/**", "!${base-path}/examples/**", "!${base-path}/cmd/**", "!$test"]
+                  "!${base-path}/internal/sql/**", "!${base-path}/workloads/**", "!${base-path}/examples/**", "!${base-path}/cmd/**", "!$test"]
           deny:
             - {pkg: github.com/parquet-go, desc: a program that imports only an engine must not carry Parquet}
             - {pkg: example.com/tandem/internal/data/parquetfile, desc: a program that imports only an engine must not carry Parquet}
@@ -99,6 +99,19 @@ linters:
             - {pkg: example.com/tandem/streaming, desc: the engines don't import each other}
             - {pkg: example.com/tandem/internal/engine/mapred, desc: the engines don't import each other}
             - {pkg: example.com/tandem/compare, desc: imports run down the layout}
+        sql:
+          files: ["${base-path}/internal/sql/**", "!$test"]
+          deny:
+            - {pkg: example.com/tandem/mapreduce, desc: SQL runs on the engines' cores}
+            - {pkg: example.com/tandem/cachedengine, desc: SQL runs on the engines' cores}
+            - {pkg: example.com/tandem/streaming, desc: SQL runs on the engines' cores}
+            - {pkg: example.com/tandem/compare, desc: imports run down the layout}
+            - {pkg: example.com/tandem/dataframe, desc: imports run down the layout}
+        below-sql:
+          files: ["!${base-path}/internal/sql/**", "!${base-path}/dataframe/**", "!${base-path}/cmd/**", "!${base-path}/examples/**", "!$test"]
+          deny:
+            - {pkg: example.com/tandem/internal/sql, desc: a program that imports only an engine must not carry SQL}
+            - {pkg: example.com/tandem/dataframe, desc: a program that imports only an engine must not carry SQL}
         below-workloads:
           files: ["!${base-path}/cmd/**", "!${base-path}/workloads/**", "!${base-path}/examples/**", "!${base-path}/bench/**", "!$test"]
           deny:
@@ -113,6 +126,8 @@ linters:
             - {pkg: example.com/tandem/internal/testkit, desc: it is for tests}
   exclusions:
     rules:
+      # The interface that these methods implement has their comments.
+      - {linters: [revive], path: internal/sql/, text: 'exported method \w+\.(Output|Inputs|WithInputs) should have comment'}
       # A deferred Close or Remove of something already read has no error worth having.
       - {linters: [errcheck], source: '^\s*defer .*(Close|Remove|RemoveAll)\('}
 formatters:

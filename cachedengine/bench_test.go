@@ -1,14 +1,11 @@
 package cachedengine_test
 
 import (
-	"fmt"
 	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -26,21 +23,8 @@ const (
 	overhead    = 64 * configs.MiB
 )
 
-// processMiB reads a figure such as VmHWM, the peak of resident memory.
-func processMiB(b *testing.B, pid int, name string) float64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		testenv.Missing(b, "a process's memory is read from Linux's /proc")
-	}
-	_, rest, _ := strings.Cut(string(status), name+":")
-	var kib float64
-	_, err = fmt.Sscan(rest, &kib)
-	check(b, err)
-	return kib / 1024
-}
-
 func checkPeak(b *testing.B, cluster *clustertest.Cluster) {
-	peak := processMiB(b, cluster.Trackers()[0].Executors()[0], "VmHWM")
+	peak := testenv.MemoryMiB(b, "VmHWM", cluster.Trackers()[0].Executors()[0])
 	b.ReportMetric(peak, "peak-MiB")
 	if limit := float64((smallBudget + overhead) / configs.MiB); peak > limit {
 		b.Errorf("the executor peaked at %.0f MiB, over %.0f", peak, limit)
@@ -117,7 +101,7 @@ func BenchmarkLoopOf2000Rounds(b *testing.B) {
 			of(d.Count(b.Context())).is(b, size)
 			times = append(times, time.Since(start).Seconds())
 			disk = append(disk, filesIn(tracker.Dir))
-			executor = append(executor, processMiB(b, tracker.Executors()[0], "VmRSS"))
+			executor = append(executor, testenv.MemoryMiB(b, "VmRSS", tracker.Executors()[0]))
 			if i == 749 || i == rounds-1 {
 				var stats runtime.MemStats
 				runtime.GC()

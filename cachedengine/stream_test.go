@@ -144,7 +144,7 @@ func BenchmarkMemoryOfTheDriverStreamingThreeGigabytes(b *testing.B) {
 			equal(b, "bytes", size, records*1000)
 		}
 	}
-	peak := processMiB(b, os.Getpid(), "VmHWM")
+	peak := testenv.MemoryMiB(b, "VmHWM", os.Getpid())
 	b.ReportMetric(peak, "peak-MiB")
 	if peak*(1<<20) > 300e6 {
 		b.Errorf("the driver peaked at %.0f MiB, over 300 MB", peak)

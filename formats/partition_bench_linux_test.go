@@ -1,10 +1,8 @@
 package formats_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"example.com/tandem/configs"
@@ -38,20 +36,7 @@ func BenchmarkPartitions(b *testing.B) {
 			}
 			files, _ := filepath.Glob(job.Out + "/year=*/part-*") // The pattern is well formed.
 			b.ReportMetric(float64(len(files)), "files")
-			b.ReportMetric(executorsPeakMiB(), "executor-peak-MiB")
+			b.ReportMetric(testenv.MemoryMiB(b, "VmHWM", testenv.Children(os.Getpid())...), "executor-peak-MiB")
 		})
 	}
-}
-
-// executorsPeakMiB returns the most that any child of this process has had resident.
-func executorsPeakMiB() (peak float64) {
-	for _, pid := range testenv.Children(os.Getpid()) {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // ps itself has ended.
-		_, rest, _ := strings.Cut(string(status), "VmHWM:")
-		var kib float64
-		if _, err := fmt.Sscan(rest, &kib); err == nil {
-			peak = max(peak, kib/1024)
-		}
-	}
-	return peak
 }

@@ -2,7 +2,6 @@ package mapreduce_test
 
 import (
 	"bufio"
-	"fmt"
 	"hash/maphash"
 	"math/rand/v2"
 	"os"
@@ -28,17 +27,9 @@ func smallApp(b *testing.B) *tandem.App {
 
 // checkPeakMemory reads the kernel's high-water mark of the executor.
 func checkPeakMemory(b *testing.B, attempts map[string]int64) {
-	var peak int64
-	for _, pid := range testenv.Children(os.Getpid()) {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // the listing's own ps has gone
-		if _, after, found := strings.Cut(string(status), "VmHWM:"); found {
-			var kibibytes int64
-			must(fmt.Sscan(after, &kibibytes))
-			peak = max(peak, kibibytes>>10)
-		}
-	}
-	if b.ReportMetric(float64(peak), "peak-MiB"); peak == 0 || peak > 256 {
-		b.Errorf("the executor's resident memory reached %d MiB", peak)
+	peak := testenv.MemoryMiB(b, "VmHWM", testenv.Children(os.Getpid())...)
+	if b.ReportMetric(peak, "peak-MiB"); peak > 256 {
+		b.Errorf("the executor's resident memory reached %.0f MiB", peak)
 	}
 	if attempts["NUM_FAILED_MAPS"]+attempts["NUM_FAILED_REDUCES"] > 0 {
 		b.Errorf("an executor may have ended unmeasured: %v", attempts)

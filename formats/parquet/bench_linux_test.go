@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"example.com/tandem/cachedengine"
@@ -15,6 +14,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/testkit/clustertest"
 	"example.com/tandem/internal/testkit/tasktest"
+	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 )
 
@@ -44,16 +44,6 @@ func writeGigabytes(b *testing.B, gigabytes int) (dir string, rows int64) {
 	return claim.Dir, rows
 }
 
-func peakMiB(pid int) float64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	check(err)
-	_, figure, _ := strings.Cut(string(status), "VmHWM:")
-	var kibibytes float64
-	_, err = fmt.Sscan(figure, &kibibytes)
-	check(err)
-	return kibibytes / 1024
-}
-
 // BenchmarkMemoryOfTenGigabytes reads every column on each engine, with an executor of 256 MiB.
 func BenchmarkMemoryOfTenGigabytes(b *testing.B) {
 	for b.Loop() {
@@ -69,7 +59,7 @@ func BenchmarkMemoryOfTenGigabytes(b *testing.B) {
 			if mapped := result.Counters[mapreduce.MapInputRecords]; mapped != rows || count != rows {
 				b.Fatalf("the engines read %d and %d rows of %d", mapped, count, rows)
 			}
-			peaks = append(peaks, peakMiB(cluster.Trackers()[0].Executors()[0]))
+			peaks = append(peaks, testenv.MemoryMiB(b, "VmHWM", cluster.Trackers()[0].Executors()[0]))
 			b.ReportMetric(peaks[len(peaks)-1], fmt.Sprintf("peak-MiB-for-%dGB", gigabytes))
 			check(os.RemoveAll(dir))
 		}

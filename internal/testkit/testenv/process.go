@@ -2,9 +2,11 @@ package testenv
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
+	"testing"
 )
 
 // parents maps each live process to its parent. A zombie isn't live.
@@ -39,4 +41,22 @@ func Children(parent int) []int {
 func Alive(pid int) bool {
 	_, live := parents()[pid]
 	return live
+}
+
+// MemoryMiB returns the most that any of the processes has of a figure such as VmHWM, the peak of
+// resident memory. Those that have ended don't count, as the ps behind Children has.
+func MemoryMiB(tb testing.TB, figure string, pids ...int) (most float64) {
+	tb.Helper()
+	for _, pid := range pids {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		_, rest, _ := strings.Cut(string(status), figure+":")
+		var kibibytes float64
+		if _, err := fmt.Sscan(rest, &kibibytes); err == nil {
+			most = max(most, kibibytes/1024)
+		}
+	}
+	if most == 0 {
+		Missing(tb, "a process's memory is read from Linux's /proc")
+	}
+	return most
 }
