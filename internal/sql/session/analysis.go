@@ -114,7 +114,7 @@ func (s scope) Lookup(name []string) (resolve.Relation, error) {
 			s.behindCaches[read] = files
 		}
 	}
-	return resolve.Relation{Name: r.name, Table: kept.table}, nil
+	return resolve.Relation{Name: r.name, Table: s.engine.Current(kept.table)}, nil
 }
 
 func errRecursive(view string) error {

@@ -140,7 +140,7 @@ func (a *analysis) showPartitions(s *syntax.Show) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(table.Files.PartitionBy) == 0 {
+	if table.Files.PartitionColumns == 0 && r.partitionBy == nil {
 		return nil, sqlerr.New("INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "the table `%s` isn't partitioned", r.name)
 	}
 	files, err := a.fs().Expand(r.files.Paths...)
@@ -148,7 +148,7 @@ func (a *analysis) showPartitions(s *syntax.Show) (*Result, error) {
 	for _, file := range files {
 		var levels []string
 		for _, level := range file.Partition() {
-			levels = append(levels, string(filesys.AppendPartition(nil, level.Column, []byte(level.Value))))
+			levels = append(levels, string(filesys.AppendPartition(nil, level.Column, []byte(level.Text))))
 		}
 		folders[strings.Join(levels, "/")] = true
 	}
