@@ -1,8 +1,6 @@
 package dates
 
 import (
-	"strings"
-
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/function"
@@ -163,7 +161,7 @@ func (op operation) addInterval(c function.Call) (*plan.Expr, error) {
 	if by := c.Args[1].Type.Kind; given.Kind == columns.Date && (by == columns.YearMonth || by == columns.Calendar) {
 		moment = function.Date
 	}
-	args, err := bindOperands(c, moment, function.OneOf(function.DayTime, function.YearMonth, function.Calendar))
+	args, err := bindOperands(c, moment, anyInterval)
 	if err != nil {
 		return nil, err
 	}
@@ -221,7 +219,7 @@ func ArithmeticLabel(name string, args []*plan.Expr, labels []string) (string, b
 	if op.swapped {
 		a, b, first = b, a, args[1]
 	}
-	infix := strings.Join([]string{a, name, b}, " ")
+	infix := a + " " + name + " " + b
 	switch {
 	case op.form == dateAndDays:
 		return callLabel(op.dayFunction(), a, b), true

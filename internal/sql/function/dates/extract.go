@@ -84,10 +84,12 @@ func partFunction(field columns.IntervalField) string { return "extract_interval
 // intervalPart returns the function for a field of any kind of interval.
 func intervalPart[R int8 | int32 | int64](field columns.IntervalField, t columns.Type, of func(columns.CalendarInterval) R) function.Function {
 	return function.Function{
-		Name: partFunction(field), Total: true, Resolve: function.Takes(t, function.Any),
+		Name: partFunction(field), Total: true, Resolve: function.Takes(t, anyInterval),
 		Kernel: function.TryN(func(args []*columns.Vector, row int) (R, error) { return of(intervalAt(args[0], row)), nil }),
 	}
 }
+
+var anyInterval = function.OneOf(function.DayTime, function.YearMonth, function.Calendar.Exactly())
 
 // intervalAt returns a value of any kind of interval as a calendar interval.
 func intervalAt(v *columns.Vector, row int) columns.CalendarInterval {
