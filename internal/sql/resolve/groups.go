@@ -82,6 +82,15 @@ func (b *block) checkGrouped(at syntax.Node, e *plan.Expr, class string) {
 	}
 }
 
+// checkSelected checks that an expression of the select list can be computed from the groups.
+func (b *block) checkSelected(e *plan.Expr) {
+	class := "MISSING_AGGREGATION"
+	if len(b.groupKeys) == 0 {
+		class = "MISSING_GROUP_BY"
+	}
+	b.checkGrouped(nil, e, class)
+}
+
 // checkCorrelated checks that a subquery reads only keys from the groups around it.
 func (b *block) checkCorrelated(p *pending) {
 	if b.grouped {
@@ -96,11 +105,7 @@ func (b *block) overGroups(e *plan.Expr) *plan.Expr {
 	if !b.grouped {
 		return e
 	}
-	class := "MISSING_AGGREGATION"
-	if len(b.groupKeys) == 0 {
-		class = "MISSING_GROUP_BY"
-	}
-	b.checkGrouped(nil, e, class)
+	b.checkSelected(e)
 	return b.readKeys(e)
 }
 

@@ -74,15 +74,10 @@ func (p *projection) keyClause(title string) *clause {
 
 func (p *projection) key(c *clause, e syntax.Expr) *plan.Expr {
 	key := c.expr(e).Expr
-	if p.aggregates && p.readsBeyondItems(key) {
+	if p.aggregates {
 		p.checkGrouped(e, key, unresolvedColumn)
 	}
 	return key
-}
-
-// readsBeyondItems reports whether a key is anything but an item, whose mistakes are the select list's.
-func (p *projection) readsBeyondItems(key *plan.Expr) bool {
-	return !slices.ContainsFunc(p.items, func(it *item) bool { return it.Kind == plan.Reference && it.ID == key.ID })
 }
 
 // findOutput finds an item of the select list, or else a column of its input.

@@ -91,6 +91,11 @@ func (r *resolver) selection(q *syntax.Select) *projection {
 	if q.GroupBy != nil {
 		p.groupBy(q.GroupBy)
 	}
+	if p.aggregates {
+		for _, it := range p.items {
+			p.checkSelected(it.Expr)
+		}
+	}
 	if q.Having != nil {
 		p.condition = p.having(q.Having)
 	}

@@ -105,6 +105,9 @@ func (c *clause) except(terms []term, s *scope, exceptions []exception) (kept []
 
 func (c *clause) exceptFields(t term, exceptions []exception) term {
 	at := exceptions[0].at
+	if !t.Type.Kind.Nested() {
+		fail(at, "INVALID_EXTRACT_BASE_FIELD_TYPE", "%s is %s, which has no fields", quote(t.name), types.Name(t.Type))
+	}
 	if t.Type.Kind != columns.Struct {
 		fail(at, "EXCEPT_NESTED_COLUMN_INVALID_TYPE", "EXCEPT can only leave out fields of a struct, and %s is %s", quote(t.name), types.Name(t.Type))
 	}

@@ -147,8 +147,13 @@ SELECT id FROM farms OFFSET -1;
 SELECT count(*) FROM farms TABLESAMPLE (100 PERCENT), farms TABLESAMPLE (2 ROWS);
 --> count(1):bigint
 --> 10
-SELECT id FROM range(0, 20, 1, 1) TABLESAMPLE (30 PERCENT) REPEATABLE (7);
---> error PARSE_SYNTAX_ERROR
+SELECT id FROM (SELECT * FROM range(0, 20, 1, 1)) TABLESAMPLE (30 PERCENT) REPEATABLE (7);
+--> id:bigint
+--> 0
+--> 11
+--> 13
+--> 6
+--> 8
 
 -- WITH.
 WITH farms AS (SELECT id + 1 AS id FROM farms), next(n) AS (SELECT max(id) FROM farms) SELECT * FROM next, (WITH next AS (SELECT 0) SELECT * FROM next);

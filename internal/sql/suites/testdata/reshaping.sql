@@ -105,7 +105,9 @@ SELECT * FROM (SELECT id, district, crop FROM farms WHERE id = 4) UNPIVOT INCLUD
 --> id:int,kind:string,word:string
 --> 4	crop	rice
 --> 4	district	NULL
-SELECT * FROM (SELECT * FROM farms WHERE id = 3) UNPIVOT ((n, word) FOR pair IN ((id, crop), (tonnes, district) AS second));
---> error CAST_INVALID_INPUT
+SELECT * FROM (SELECT * FROM farms WHERE id = 3) UNPIVOT INCLUDE NULLS ((n, word) FOR pair IN ((id, crop), (tonnes, district) AS second));
+--> pair:string,n:int,word:string
+--> id_crop	3	wheat
+--> second	NULL	south
 SELECT * FROM farms UNPIVOT (amount FOR measure IN (id, crop));
 --> error UNPIVOT_VALUE_DATA_TYPE_MISMATCH
