@@ -107,10 +107,10 @@ func TestUnreadableColumnIsRefusedOnlyIfUsed(t *testing.T) {
 	}
 }
 
-func TestQueriesThatGrowExponentiallyAreRefused(t *testing.T) {
+func TestVastPlansAreRefused(t *testing.T) {
 	for _, text := range []string{
 		"WITH t0 AS (SELECT 1), " + series(60, "t%[1]d AS (TABLE t%[2]d UNION ALL TABLE t%[2]d)", ", ") + " TABLE t60",
-		"SELECT " + strings.Repeat("nullif(", 60) + "id" + strings.Repeat(", 1)", 60) + " FROM farms",
+		"SELECT " + series(2000, "c%[1]d", " + ") + " IN (" + series(2000, "c%[1]d", ", ") + ") FROM wide",
 		"SELECT 1 FROM wide GROUP BY CUBE(" + series(40, "c%[1]d", ", ") + ")",
 	} {
 		if _, err := Query(query(t, text), environment(t)); err == nil || sqlerr.Class(err) != sqlerr.LimitExceeded {
