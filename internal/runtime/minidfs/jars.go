@@ -37,6 +37,10 @@ const dependencyXML = `<dependency><groupId>%s</groupId><artifactId>%s</artifact
 <exclusions><exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion></exclusions></dependency>
 `
 
+const attachmentXML = `<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version><classifier>%s</classifier>
+<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+`
+
 const projectXML = `<project><modelVersion>4.0.0</modelVersion>
 <groupId>tandem</groupId><artifactId>jars</artifactId><version>1</version>
 <dependencies>
@@ -45,15 +49,19 @@ const projectXML = `<project><modelVersion>4.0.0</modelVersion>
 
 // Jars returns a folder with the jars of artifacts (group:name:version) and of
 // all that they need. Maven fetches them once, into the user's cache folder,
-// and progress, which may be nil, is told of that.
+// and progress, which may be nil, is told of that. An artifact with a fourth
+// part, a classifier such as tests, is fetched alone.
 func Jars(ctx context.Context, progress io.Writer, artifacts ...string) (string, error) {
 	var dependencies strings.Builder
 	for _, artifact := range artifacts {
-		parts := strings.Split(artifact, ":")
-		if len(parts) != 3 {
+		switch parts := strings.Split(artifact, ":"); len(parts) {
+		case 3:
+			fmt.Fprintf(&dependencies, dependencyXML, parts[0], parts[1], parts[2])
+		case 4:
+			fmt.Fprintf(&dependencies, attachmentXML, parts[0], parts[1], parts[2], parts[3])
+		default:
 			return "", fmt.Errorf("%q is not group:name:version", artifact)
 		}
-		fmt.Fprintf(&dependencies, dependencyXML, parts[0], parts[1], parts[2])
 	}
 	project := fmt.Sprintf(projectXML, &dependencies)
 	return cached(ctx, "jars", project, func(dir string) error {

@@ -33,7 +33,7 @@ func (p *parser) createView(start int, view *syntax.CreateView) syntax.Statement
 	view.IfNotExists, view.Name = p.accept("IF", "NOT", "EXISTS"), p.tableName()
 	switch {
 	case view.IfNotExists && view.Replace:
-		p.fail(start, "CREATE_VIEW_WITH_IF_NOT_EXISTS_AND_REPLACE", "a view can't have both OR REPLACE and IF NOT EXISTS")
+		p.fail(start, "_LEGACY_ERROR_TEMP_0052", "a view can't have both OR REPLACE and IF NOT EXISTS")
 	case view.IfNotExists && view.Temporary:
 		p.fail(start, "_LEGACY_ERROR_TEMP_0053", "a temporary view can't have IF NOT EXISTS")
 	case view.Temporary && len(view.Name.Parts) > 1:

@@ -30,6 +30,7 @@ func (p *parser) refuseAt(what string, keys ...string) {
 // expected ends the parse at a token that doesn't belong.
 func (p *parser) expected(what string) {
 	p.failIfUnclosed()
+	p.refuseAt("substitution with ${…}; use a parameter such as :name", "$", "{")
 	t := p.peek(0)
 	found := "the text ends"
 	if t.kind != end {

@@ -46,7 +46,9 @@ func (p *parser) startsQuery(n int) bool {
 		return p.startsExpr(n + 1)
 	case "FROM":
 		return p.peek(n+1).isName() || p.peek(n+1).is("(")
-	case "WITH", "TABLE":
+	case "WITH":
+		return p.peek(n+1).isName() && (p.peek(n+2).isName() || p.peek(n+2).is("("))
+	case "TABLE":
 		return p.peek(n + 1).isName()
 	default:
 		return t.opensQuery

@@ -39,6 +39,7 @@ func (p *parser) seesSpelledName() bool {
 // nameParts reads a plain name, or IDENTIFIER('a.b').
 func (p *parser) nameParts() []string {
 	if !p.seesSpelledName() {
+		p.refuseAt("IDENTIFIER() of anything but a string here", "IDENTIFIER", "(")
 		return []string{p.plainName()}
 	}
 	start := p.pos
@@ -100,7 +101,10 @@ func (p *parser) tableName() syntax.Name {
 
 // acceptAlias reports whether an alias is next, and reads its AS if it has one.
 func (p *parser) acceptAlias() bool {
-	if (p.peek(1).isName() || p.peek(1).is("(") || !p.inItem) && p.accept("AS") {
+	// AS is itself the alias if it ends a select item, or comes just before a table's columns.
+	next := p.peek(1)
+	isAlias := next.is("(") && !p.inItem || p.inItem && (next.is(",") || next.is(")") || next.is(";") || next.kind == end)
+	if !isAlias && p.accept("AS") {
 		return true
 	}
 	if !p.peek(0).isName() || p.startsClause(0) {

@@ -1,10 +1,6 @@
 package parse
 
-import (
-	"strings"
-
-	"example.com/tandem/internal/sql/syntax"
-)
+import "example.com/tandem/internal/sql/syntax"
 
 func (p *parser) query() syntax.Query {
 	defer p.leave(p.enter())
@@ -33,10 +29,10 @@ func (p *parser) commonTables() *syntax.With {
 	with.Tables = list(p, func() *syntax.Aliased {
 		start := p.pos
 		table := &syntax.Aliased{Name: p.newName()}
-		if seen[strings.ToLower(table.Name)] {
+		if seen[table.Name] {
 			p.fail(start, "DUPLICATED_CTE_NAMES", "this WITH names `%s` twice", table.Name)
 		}
-		seen[strings.ToLower(table.Name)] = true
+		seen[table.Name] = true
 		if p.sees("(") && !p.peek(0).opensQuery {
 			table.Columns = p.names()
 		}
@@ -125,9 +121,8 @@ func (p *parser) queryPrimary() syntax.Query {
 		return at(p, start, &syntax.Table{Name: p.tableName()})
 	case p.accept("FROM"):
 		return p.fromFirst(start)
-	case p.seesAny("MAP", "REDUCE"):
-		p.refuse("TRANSFORM, MAP and REDUCE with a script")
 	}
+	p.refuseScript()
 	p.expected("a query")
 	return nil
 }
@@ -135,12 +130,19 @@ func (p *parser) queryPrimary() syntax.Query {
 // fromFirst reads FROM t SELECT a, or just FROM t.
 func (p *parser) fromFirst(start int) syntax.Query {
 	query := p.from()
+	p.refuseScript()
 	p.refuseAt("INSERT after FROM", "INSERT")
 	if p.accept("SELECT") {
 		query = p.selectBody(start, query)
 		p.refuseAt("several SELECTs after one FROM", "SELECT")
 	}
 	return query
+}
+
+func (p *parser) refuseScript() {
+	if p.seesAny("MAP", "REDUCE") {
+		p.refuse(p.peek(0).key + " with a script")
+	}
 }
 
 func (p *parser) values(start int) syntax.Query {

@@ -11,7 +11,7 @@ import (
 func (p *parser) selectBody(start int, input syntax.Query) syntax.Query {
 	hints := p.hints()
 	if p.sees("TRANSFORM", "(") && slices.Contains([]string{"USING", "ROW", "RECORDWRITER"}, p.afterParentheses(1).key) {
-		p.refuse("TRANSFORM, MAP and REDUCE with a script")
+		p.refuse("TRANSFORM with a script")
 	}
 	selection := &syntax.Select{Distinct: !p.acceptPrefix("ALL") && p.acceptPrefix("DISTINCT"), Items: list(p, p.selectItem)}
 	if input == nil && p.accept("FROM") {

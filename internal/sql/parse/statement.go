@@ -155,17 +155,17 @@ func (p *parser) partition() []syntax.PartitionValue {
 }
 
 func (p *parser) noRepeat(start int, seen map[string]bool, key string) {
-	if seen[strings.ToLower(key)] {
+	if seen[key] {
 		p.fail(start, "DUPLICATE_KEY", "`%s` is given twice", shorten(key))
 	}
-	seen[strings.ToLower(key)] = true
+	seen[key] = true
 }
 
 func (p *parser) drop() syntax.Statement {
 	p.refuseObjects("DROP", "DATABASE SCHEMA NAMESPACE FUNCTION INDEX ROLE PROCEDURE")
-	p.refuseAt("variables", "TEMPORARY", "VARIABLE")
-	p.refuseAt("variables", "TEMPORARY", "VAR")
-	p.refuseAt("DROP FUNCTION", "TEMPORARY", "FUNCTION")
+	if p.seesAny("TEMPORARY", "TEMP") && slices.Contains([]string{"FUNCTION", "VARIABLE", "VAR"}, p.peek(1).key) {
+		p.refuse("DROP TEMPORARY " + p.peek(1).key)
+	}
 	drop := &syntax.Drop{View: p.expectAny("TABLE", "VIEW") == "VIEW", IfExists: p.accept("IF", "EXISTS"), Name: p.tableName()}
 	if !drop.View {
 		p.accept("PURGE") // There is no trash for it to pass by.
@@ -184,7 +184,7 @@ func (p *parser) cache() syntax.Statement {
 }
 
 func (p *parser) explain() syntax.Statement {
-	p.refuseObjects("EXPLAIN", "CODEGEN LOGICAL")
+	p.refuseObjects("EXPLAIN", "CODEGEN")
 	mode := p.acceptAny("ANALYZE", "EXTENDED", "FORMATTED", "COST")
 	return &syntax.Explain{Mode: strings.ToLower(mode), Statement: p.statement()}
 }

@@ -1,10 +1,6 @@
 package parse
 
-import (
-	"strings"
-
-	"example.com/tandem/internal/sql/syntax"
-)
+import "example.com/tandem/internal/sql/syntax"
 
 func (p *parser) sortKey() syntax.SortKey {
 	key := syntax.SortKey{Expr: p.expr(), Descending: p.acceptAny("ASC", "DESC") == "DESC"}
@@ -81,12 +77,12 @@ func (p *parser) namedWindows() []syntax.NamedWindow {
 	windows := list(p, func() syntax.NamedWindow {
 		from := p.pos
 		name := p.newName()
-		if byName[strings.ToLower(name)] != nil {
+		if byName[name] != nil {
 			p.fail(from, "INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION", "the window `%s` is defined twice", name)
 		}
 		p.expect("AS")
 		window := p.window()
-		byName[strings.ToLower(name)] = window
+		byName[name] = window
 		return syntax.NamedWindow{Name: name, Window: window}
 	})
 	for i, named := range windows {
@@ -94,7 +90,7 @@ func (p *parser) namedWindows() []syntax.NamedWindow {
 		if other == "" {
 			continue
 		}
-		switch target := byName[strings.ToLower(other)]; {
+		switch target := byName[other]; {
 		case target == nil:
 			p.fail(start, "INVALID_SQL_SYNTAX.UNRESOLVED_WINDOW_REFERENCE", "there is no window `%s`", other)
 		case target.Name != "":
