@@ -15,13 +15,13 @@ func NewAccumulator(call *plan.Expr) function.Accumulator {
 	return builtin.Find(call.Name).Accumulator(call)
 }
 
-// Arguments computes a call's arguments for the rows that pass its filter. passed numbers those
+// Arguments computes arguments for the rows that pass a filter. passed numbers those
 // rows, and is nil if they are all of them. If there are none, args is nil.
 type Arguments func(b columns.Batch) (args []*columns.Vector, passed []int32, err error)
 
-// CompileArguments prepares a call's arguments and its filter, which may be nil.
-func CompileArguments(call, filter *plan.Expr, input []plan.Column, partition int) (Arguments, error) {
-	compute, err := eval.CompileAll(call.Args, input, partition)
+// CompileArguments prepares arguments and their filter, which may be nil.
+func CompileArguments(exprs []*plan.Expr, filter *plan.Expr, input []plan.Column, partition int) (Arguments, error) {
+	compute, err := eval.CompileAll(exprs, input, partition)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func CompileArguments(call, filter *plan.Expr, input []plan.Column, partition in
 	return func(b columns.Batch) ([]*columns.Vector, []int32, error) {
 		passed, err := pass(b)
 		if err != nil || len(passed) == 0 {
-			return nil, []int32{}, err
+			return nil, passed, err
 		}
 		if len(passed) < b.Len {
 			b.Selection = passed

@@ -20,7 +20,8 @@ type groups struct {
 
 	keyTypes  []columns.Type
 	keyPlaces []int // in the input's rows
-	calls     []call
+	calls     []*call
+	updates   []update
 	table     *keys.Table
 	len       int
 
@@ -28,10 +29,17 @@ type groups struct {
 }
 
 type call struct {
-	expr      *plan.Expr
-	arguments Arguments
-	width     int // how many columns its state has
+	expr  *plan.Expr
+	width int // how many columns its state has
 	function.Accumulator
+}
+
+// An update is the calls that have one filter. What their arguments share is computed once.
+type update struct {
+	calls     []*call
+	exprs     []*plan.Expr
+	filter    *plan.Expr
+	arguments Arguments
 }
 
 func newGroups(t *task.Context, node *plan.Aggregate) *groups {
@@ -45,7 +53,7 @@ func newGroups(t *task.Context, node *plan.Aggregate) *groups {
 		empty := sample.Size()
 		sample.Grow(1)
 		groupSize += sample.Size() - empty
-		g.calls = append(g.calls, call{expr: c.Call, width: len(sample.State(0, 0))})
+		g.calls = append(g.calls, &call{expr: c.Call, width: len(sample.State(0, 0))})
 	}
 	g.step = int(max(max(g.memory.Limit(), 1<<20)/groupSize, 1))
 	g.reset()
@@ -55,8 +63,16 @@ func newGroups(t *task.Context, node *plan.Aggregate) *groups {
 func (g *groups) compile(partition int) (err error) {
 	input := g.node.Input.Output()
 	g.keyPlaces = plan.Places(g.node.Keys, input)
+	byFilter := map[*plan.Expr]int{}
 	for i, c := range g.node.Calls {
-		g.calls[i].arguments, err = CompileArguments(c.Call, c.Filter, input, partition)
+		if _, found := byFilter[c.Filter]; !found {
+			byFilter[c.Filter], g.updates = len(g.updates), append(g.updates, update{filter: c.Filter})
+		}
+		u := &g.updates[byFilter[c.Filter]]
+		u.calls, u.exprs = append(u.calls, g.calls[i]), append(u.exprs, c.Call.Args...)
+	}
+	for i, u := range g.updates {
+		g.updates[i].arguments, err = CompileArguments(u.exprs, u.filter, input, partition)
 		if err != nil {
 			return err
 		}
@@ -67,8 +83,8 @@ func (g *groups) compile(partition int) (err error) {
 // reset leaves no group, or an empty one if there are no keys.
 func (g *groups) reset() {
 	g.table = keys.NewTable(g.keyTypes, 0)
-	for i := range g.calls {
-		g.calls[i].Accumulator = NewAccumulator(g.calls[i].expr)
+	for _, c := range g.calls {
+		c.Accumulator = NewAccumulator(c.expr)
 	}
 	g.grow(1 - min(len(g.keyTypes), 1))
 	g.memory.Release()
@@ -106,8 +122,8 @@ func (g *groups) update(b columns.Batch) error {
 }
 
 func (g *groups) accumulate(b columns.Batch, numbers []int32) error {
-	for _, c := range g.calls {
-		args, passed, err := c.arguments(b)
+	for _, u := range g.updates {
+		args, passed, err := u.arguments(b)
 		if err != nil {
 			return err
 		}
@@ -122,8 +138,11 @@ func (g *groups) accumulate(b columns.Batch, numbers []int32) error {
 		if len(to) == 0 {
 			continue
 		}
-		if err := c.Update(to, g.first(len(to)), args); err != nil {
-			return err
+		for _, c := range u.calls {
+			if err := c.Update(to, g.first(len(to)), args[:len(c.expr.Args)]); err != nil {
+				return err
+			}
+			args = args[len(c.expr.Args):]
 		}
 	}
 	return nil
@@ -178,7 +197,7 @@ func (g *groups) checkSize() error {
 	if len(g.calls) == 0 {
 		return nil
 	}
-	largest := slices.MaxFunc(g.calls, func(a, b call) int { return cmp.Compare(a.Size(), b.Size()) })
+	largest := slices.MaxFunc(g.calls, func(a, b *call) int { return cmp.Compare(a.Size(), b.Size()) })
 	return CheckGroup(g.t, g.size(), largest.expr)
 }
 

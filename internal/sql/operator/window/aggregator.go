@@ -51,7 +51,7 @@ const (
 )
 
 func newAggregator(w *window, call plan.WindowCall) (*aggregator, error) {
-	arguments, err := aggregate.CompileArguments(call.Call, call.Filter, w.input, w.partition)
+	arguments, err := aggregate.CompileArguments(call.Call.Args, call.Filter, w.input, w.partition)
 	part := w.pages.addPart(func(b columns.Batch) (columns.Batch, error) {
 		args, passed, err := arguments(b)
 		if err == nil && call.Filter != nil {
