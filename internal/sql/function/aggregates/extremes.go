@@ -87,13 +87,17 @@ func (r reduction) start(call *plan.Expr) function.Accumulator {
 	return newChooser(call.Args, rule{greater: true})
 }
 
+func (r reduction) addAll(states []reduced, groups []int32, values []int64) {
+	for i, x := range values {
+		states[groups[i]].add(r, x)
+	}
+}
+
 func (r reduction) ofWholes() function.Accumulator {
 	var buffer wholes
 	return &fold[reduced]{
 		update: func(states []reduced, groups, rows []int32, args []*columns.Vector) {
-			for i, x := range buffer.read(args[0], rows) {
-				states[groups[i]].add(r, x)
-			}
+			r.addAll(states, groups, buffer.read(args[0], rows))
 		},
 		merge: func(into, from *reduced) {
 			if from.seen != 0 {

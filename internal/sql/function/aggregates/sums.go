@@ -144,7 +144,7 @@ type doubleSum struct {
 	count int64
 }
 
-func (t total) ofDoubles() function.Accumulator {
+func (t *total) ofDoubles() function.Accumulator {
 	return &fold[doubleSum]{
 		update: func(states []doubleSum, groups, rows []int32, args []*columns.Vector) {
 			values := columns.Values[float64](args[0])
@@ -176,14 +176,15 @@ func (s *narrowSum) add(x columns.Int128, count int64) {
 	s.sum.Low, s.sum.High, s.count = low, int64(high), s.count+count
 }
 
-func (t total) ofNarrow() function.Accumulator {
-	var buffer wholes
+func (w *wholes) addUp(states []narrowSum, groups, rows []int32, args []*columns.Vector) {
+	for i, x := range w.read(args[0], rows)[:len(groups)] {
+		states[groups[i]].add(columns.Widen(x), 1)
+	}
+}
+
+func (t *total) ofNarrow() function.Accumulator {
 	return &fold[narrowSum]{
-		update: func(states []narrowSum, groups, rows []int32, args []*columns.Vector) {
-			for i, x := range buffer.read(args[0], rows)[:len(groups)] {
-				states[groups[i]].add(columns.Widen(x), 1)
-			}
-		},
+		update: new(wholes).addUp,
 		merge:  func(into, from *narrowSum) { into.add(from.sum, from.count) },
 		result: func(out *columns.Builder, s *narrowSum) error { return t.appendExact(out, s.sum, true, s.count) },
 	}
@@ -194,16 +195,18 @@ type wideSum struct {
 	count int64
 }
 
-func (t total) ofWide() function.Accumulator {
+func addUpWide(states []wideSum, groups, rows []int32, args []*columns.Vector) {
+	values := columns.Values[columns.Int128](args[0])
+	for i, row := range rows {
+		s := &states[groups[i]]
+		s.sum.Add(values[row])
+		s.count++
+	}
+}
+
+func (t *total) ofWide() function.Accumulator {
 	return &fold[wideSum]{
-		update: func(states []wideSum, groups, rows []int32, args []*columns.Vector) {
-			values := columns.Values[columns.Int128](args[0])
-			for i, row := range rows {
-				s := &states[groups[i]]
-				s.sum.Add(values[row])
-				s.count++
-			}
-		},
+		update: addUpWide,
 		merge: func(into, from *wideSum) {
 			into.sum.Merge(&from.sum)
 			into.count += from.count

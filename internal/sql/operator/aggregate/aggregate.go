@@ -7,6 +7,7 @@
 package aggregate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -35,7 +36,7 @@ func Run(t *task.Context, partition int, node *plan.Aggregate, input columns.Str
 		g := newGroups(t, node)
 		defer g.memory.Release()
 		if node.Phase == plan.Final {
-			return g.complete(pick(input, statePlaces(node)), g.merge, 0, yield)
+			return g.complete(pick(input, statePlaces(node)), g.ofStates(), 0, yield)
 		}
 		if err := g.compile(partition); err != nil {
 			return err
@@ -43,7 +44,7 @@ func Run(t *task.Context, partition int, node *plan.Aggregate, input columns.Str
 		if node.Phase == plan.Partial {
 			return g.partial(input, yield)
 		}
-		return g.complete(input, g.update, 0, yield)
+		return g.complete(input, g.ofInput(), 0, yield)
 	}
 }
 
@@ -59,33 +60,54 @@ func pick(input columns.Stream, places []int) columns.Stream {
 	}
 }
 
-// A Partial judges whether grouping pays when it has seen trialRows, or when its table is full. If
-// it doesn't, passFactor times as many rows go through ungrouped, and then there is another trial.
-const (
-	trialRows  = 128 << 10
-	passFactor = 16
-)
+// An intake is how one kind of row, the input's or a state, gets into the table or around it.
+type intake struct {
+	add func(columns.Batch) error
+	// pass yields each row as the state of a group of its own. The table must be empty.
+	pass func(b columns.Batch, yield func(columns.Batch) error) error
+}
 
-func (g *groups) partial(input columns.Stream, yield func(columns.Batch) error) error {
-	grouped, toPass := 0, 0
-	err := g.inSteps(input, func(b columns.Batch) error {
-		if toPass > 0 {
-			toPass -= b.Len
-			return g.passThrough(b, yield)
+func (g *groups) ofInput() intake { return intake{g.update, g.passThrough} }
+
+func (g *groups) ofStates() intake {
+	return intake{g.merge, func(b columns.Batch, yield func(columns.Batch) error) error { return yield(b) }}
+}
+
+// A trial judges whether grouping pays. If a table that is handed on has nearly as many groups
+// as it had rows, passFactor times as many rows go around it, and then there is another trial.
+type trial struct {
+	intake
+	grouped, toPass int
+}
+
+const passFactor = 16
+
+func (t *trial) inVain(groups int) bool { return groups > max(t.grouped/10*9, 1) }
+
+// take adds a batch to the table, having first handed on its groups if asked to.
+func (t *trial) take(g *groups, b columns.Batch, handOn bool, yield func(columns.Batch) error) error {
+	if handOn {
+		if t.inVain(g.len) {
+			t.toPass = passFactor * t.grouped
 		}
-		if err := g.update(b); err != nil {
+		t.grouped = 0
+		if err := g.drain(g.states, yield); err != nil {
 			return err
 		}
-		grouped += b.Len
-		inVain := g.len > grouped/10*9 && g.len > 1
-		if g.fits() && (!inVain || grouped < trialRows) {
-			return nil
-		}
-		if inVain {
-			toPass = passFactor * grouped
-		}
-		grouped = 0
-		return g.drain(g.states, yield)
+	}
+	if t.toPass > 0 {
+		t.toPass -= b.Len
+		return t.pass(b, yield)
+	}
+	t.grouped += b.Len
+	return t.add(b)
+}
+
+func (g *groups) partial(input columns.Stream, yield func(columns.Batch) error) error {
+	const enoughToJudge = 128 << 10
+	t := trial{intake: g.ofInput()}
+	err := g.inSteps(input, func(b columns.Batch) error {
+		return t.take(g, b, !g.fits() || t.grouped >= enoughToJudge && t.inVain(g.len), yield)
 	})
 	if err != nil {
 		return err
@@ -96,33 +118,25 @@ func (g *groups) partial(input columns.Stream, yield func(columns.Batch) error) 
 // deepest ends the dividing of groups that no hash tells apart.
 const deepest = 12
 
-// complete gives each batch to add, and then yields every group's results.
-func (g *groups) complete(input columns.Stream, add func(columns.Batch) error, depth int, yield func(columns.Batch) error) error {
-	var buckets *spill.Buckets
+// complete takes in all the rows, and then yields every group's results.
+func (g *groups) complete(input columns.Stream, in intake, depth int, yield func(columns.Batch) error) error {
+	t, buckets, spilled := trial{intake: in}, spill.NewBuckets(g.t, g.keyPlacesInState(), depth), false
+	defer buckets.Close()
 	err := g.inSteps(input, func(b columns.Batch) error {
-		if !g.fits() && g.len > 1 && depth < deepest {
-			if buckets == nil {
-				buckets = spill.NewBuckets(g.t, g.keyPlacesInState(), depth)
-			}
-			if err := g.drain(g.states, buckets.Add); err != nil {
-				return err
-			}
+		full := g.len > 0 && !g.fits()
+		if full && (g.len == 1 || depth == deepest) {
+			return cmp.Or(t.take(g, b, false, nil), g.checkSize())
 		}
-		if err := add(b); err != nil || g.len > 1 && depth < deepest {
-			return err
-		}
-		return g.checkSize()
+		spilled = spilled || full
+		return t.take(g, b, full, buckets.Add)
 	})
-	if buckets != nil {
-		defer buckets.Close()
-	}
 	switch {
 	case err != nil:
 		return err
-	case buckets == nil:
-		return g.drain(g.results, yield)
+	case spilled:
+		return g.mergeSpilled(buckets, depth, yield)
 	}
-	return g.mergeSpilled(buckets, depth, yield)
+	return g.drain(g.results, yield)
 }
 
 func (g *groups) mergeSpilled(buckets *spill.Buckets, depth int, yield func(columns.Batch) error) error {
@@ -133,7 +147,7 @@ func (g *groups) mergeSpilled(buckets *spill.Buckets, depth int, yield func(colu
 		return err
 	}
 	for _, file := range buckets.Files {
-		if err := g.complete(file.Batches, g.merge, depth+1, yield); err != nil {
+		if err := g.complete(file.Batches, g.ofStates(), depth+1, yield); err != nil {
 			return err
 		}
 		file.Close()

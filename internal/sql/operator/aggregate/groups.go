@@ -166,7 +166,6 @@ func (g *groups) keyPlacesInState() []int {
 	return places
 }
 
-// passThrough yields each row as a group of its own. The table must be empty.
 func (g *groups) passThrough(b columns.Batch, yield func(columns.Batch) error) error {
 	g.grow(b.Len)
 	if err := g.accumulate(b, g.first(b.Len)); err != nil {
