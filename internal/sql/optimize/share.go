@@ -1,0 +1,70 @@
+package optimize
+
+import (
+	"slices"
+
+	"example.com/tandem/internal/sql/plan"
+)
+
+// shareSubexpressions computes once, in a projection below, what a projection or an aggregate repeats.
+func (o *optimizer) shareSubexpressions(root plan.Node) plan.Node { return bottomUp(root, o.share) }
+
+func (o *optimizer) share(n plan.Node) plan.Node {
+	r := repeats{o, map[int]int{}, map[int]bool{}}
+	switch n := n.(type) {
+	case *plan.Project:
+		r.count(n.Exprs, true)
+	case *plan.Aggregate:
+		for _, call := range n.Calls {
+			r.count(call.Call.Args, call.Filter == nil)
+			if call.Filter != nil {
+				r.count([]*plan.Expr{call.Filter}, true)
+			}
+		}
+	default:
+		return n
+	}
+	shared := o.newProjection()
+	var replace func(e *plan.Expr) *plan.Expr
+	replace = func(e *plan.Expr) *plan.Expr {
+		switch {
+		case trivial(e) || e.Kind == plan.Lambda:
+			return e
+		case r.times[o.number(e)] > 1 && r.everyRow[o.number(e)] && readsColumns(e) && !volatile(e):
+			return shared.column(e).Ref()
+		}
+		return mapArgs(e, replace)
+	}
+	reader := mapExprs(n, replace)
+	if len(shared.columns) == 0 {
+		return n
+	}
+	passed := setOf(shared.columns).without(columnsRead(slices.Concat(refs(keysOf(reader)), exprsOf(reader))...))
+	return reader.WithInputs(o.share(extend(n.Inputs()[0], passed, shared.columns, shared.exprs...)))
+}
+
+// repeats says, by their numbers, how often expressions occur, and which are computed for every row.
+type repeats struct {
+	o        *optimizer
+	times    map[int]int
+	everyRow map[int]bool
+}
+
+func (r repeats) count(exprs []*plan.Expr, everyRow bool) {
+	for _, e := range exprs {
+		if trivial(e) || e.Kind == plan.Lambda {
+			continue
+		}
+		number := r.o.number(e)
+		r.times[number]++
+		r.everyRow[number] = r.everyRow[number] || everyRow
+		switch {
+		case r.times[number] > 1:
+		case e.Kind == plan.And || e.Kind == plan.Or || e.Kind == plan.Case || e.Kind == plan.Coalesce:
+			r.count(e.Args[:1], everyRow)
+			r.count(e.Args[1:], false)
+		default:
+			r.count(e.Args, everyRow)
+		}
+	}
+}

@@ -1,0 +1,34 @@
+package optimize
+
+import (
+	"slices"
+
+	"example.com/tandem/internal/sql/plan"
+)
+
+// dropSorts removes the sorts whose order nothing can see.
+func (o *optimizer) dropSorts(root plan.Node) plan.Node { return withoutSorts(root, true) }
+
+func withoutSorts(n plan.Node, orderMatters bool) plan.Node {
+	switch n := n.(type) {
+	case *plan.Sort:
+		if !orderMatters {
+			return withoutSorts(n.Input, false)
+		}
+		orderMatters = n.Local
+	case *plan.Limit:
+		orderMatters = true
+	case *plan.Aggregate:
+		orderMatters = slices.ContainsFunc(n.Calls, dependsOnOrder)
+	case *plan.Window:
+		orderMatters = len(n.OrderBy) == 0
+	case *plan.Join, *plan.Repartition:
+		orderMatters = false
+	}
+	orderMatters = orderMatters || hasVolatile(n)
+	return mapInputs(n, func(input plan.Node) plan.Node { return withoutSorts(input, orderMatters) })
+}
+
+func dependsOnOrder(call plan.AggregateCall) bool {
+	return !slices.Contains([]string{"count", "min", "max", "sum", "avg"}, call.Call.Name)
+}
