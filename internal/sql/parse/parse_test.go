@@ -20,7 +20,7 @@ var mistakes = map[string]string{
 	"SELEC 1":                                   "[PARSE_SYNTAX_ERROR] expected a statement, but found `SELEC`; did you mean `SELECT`? (line 1, column 1)",
 	"SELECT a\nFORM t":                          "[PARSE_SYNTAX_ERROR] did you mean `FROM`? (line 2, column 1)",
 	"SELECT * FROM t WHER a = 1":                "[PARSE_SYNTAX_ERROR] did you mean `WHERE`? (line 1, column 17)",
-	"SELECT a FROM t x GROPU BY a":              "[PARSE_SYNTAX_ERROR] did you mean `GROUP`?",
+	"SELECT a FROM t x GRUOUP BY a":             "[PARSE_SYNTAX_ERROR] did you mean `GROUP`?",
 	"SELECT a FROM t LEFT JION u":               "[PARSE_SYNTAX_ERROR] expected JOIN, but found `JION`; did you mean `JOIN`?",
 	"SELECT a FROM t WHERE a = 1 AND":           "[PARSE_SYNTAX_ERROR] expected an expression, but the text ends",
 	"SELECT f(1, 2":                             "[PARSE_SYNTAX_ERROR] expected `,` or `)`, but the text ends",

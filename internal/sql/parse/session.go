@@ -115,13 +115,13 @@ func (p *parser) set() syntax.Statement {
 }
 
 func (p *parser) setTimeZone(start int) syntax.Statement {
-	switch {
-	case p.accept("LOCAL"):
-		return &syntax.SetTimeZone{}
-	case p.peek(0).kind != str && !(p.sees("INTERVAL") && p.seesIntervalPart(1)):
+	if p.peek(0).kind == str || p.sees("INTERVAL") && p.seesIntervalPart(1) {
+		return &syntax.SetTimeZone{Zone: p.primary()}
+	}
+	if !p.accept("LOCAL") {
 		p.fail(start, "_LEGACY_ERROR_TEMP_0045", "SET TIME ZONE takes a zone's name in quotes, an interval or LOCAL")
 	}
-	return &syntax.SetTimeZone{Zone: p.primary()}
+	return &syntax.SetTimeZone{}
 }
 
 func (p *parser) reset() syntax.Statement {
