@@ -25,6 +25,8 @@ var (
 func (f *FS) RefuseForeign(dir string, how Overwrite) error {
 	if how == OverwriteOwn {
 		return nil
+	} else if how == OverwritePartition {
+		return f.refuseOtherSpelling(dir)
 	}
 	folder, err := f.Stat(dir)
 	if err != nil {
@@ -38,6 +40,23 @@ func (f *FS) RefuseForeign(dir string, how Overwrite) error {
 		return fmt.Errorf("output %s isn't a job's output, so it won't be overwritten: %s", folder.Path, reason)
 	}
 	return err
+}
+
+// refuseOtherSpelling fails if another folder of the table is read as the same partition as dir,
+// or as one that dir lies in. Its rows would outlive an overwrite of dir.
+func (f *FS) refuseOtherSpelling(dir string) error {
+	for ; isPartition(File{Path: dir, Dir: true}); dir = Dir(dir) {
+		siblings, err := f.List(Dir(dir))
+		if ignore(err, fs.ErrNotExist) != nil {
+			return err
+		}
+		for _, other := range siblings {
+			if name := path.Base(other.Path); name != path.Base(dir) && unescaped(name) == unescaped(path.Base(dir)) {
+				return fmt.Errorf("output %s is also spelled %s: overwrite the table's partitions dynamically, or rename that folder", dir, other.Path)
+			}
+		}
+	}
+	return nil
 }
 
 func (f *FS) whyForeign(folder File, how Overwrite) (reason string, err error) {

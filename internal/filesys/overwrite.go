@@ -28,6 +28,7 @@ const (
 	OverwriteAll        Overwrite = "all"
 	OverwritePartitions Overwrite = "partitions" // Only the partitions that the job writes are replaced.
 	OverwriteOwn        Overwrite = "own"        // This is OverwriteAll for a caller that knows all in the folder to be its own.
+	OverwritePartition  Overwrite = "partition"  // This is OverwriteAll for a folder that is one of a table's partitions.
 	Append              Overwrite = "append"     // Only the markers are replaced, so the job's files need new names.
 )
 

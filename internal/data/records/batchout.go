@@ -11,12 +11,13 @@ import (
 func Unwritable[T any](dir string, err error) Output[T] { return Output[T]{dir: dir, err: err} }
 
 // BatchesOut writes batches to files that start begins. Each may hold about as much memory as
-// it is given. name stands for start in the output's Format.
+// it is given. name stands for start in the output's Format. Only the first part has a file if
+// it has no rows.
 func BatchesOut(dir, name, extension string, start func(to io.Writer, memory int64) ColumnWriter) Output[columns.Batch] {
 	open := func(_ filesys.Compression, memory int64) (string, func(io.Writer) encoder[columns.Batch]) {
 		return extension, func(to io.Writer) encoder[columns.Batch] { return batchEncoder{start(to, memory)} }
 	}
-	return Output[columns.Batch]{dir: dir, format: name, open: open}
+	return Output[columns.Batch]{dir: dir, format: name, open: open, sparse: true}
 }
 
 type batchEncoder struct{ to ColumnWriter }

@@ -20,6 +20,7 @@ type Output[T any] struct {
 	compression filesys.Compression
 	overwrite   filesys.Overwrite
 	allowEmpty  bool
+	sparse      bool // Of the parts that have no records, only the first has a file.
 	open        opener[T]
 	err         error
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -32,10 +33,11 @@ func NewWriter[T any](t *task.Context, out Output[T], claim filesys.Output, name
 		return nil, t.Fail(task.Permanent(err))
 	}
 	defer t.Meter.Enter(t.Meter.Enter(meter.Write))
+	needed := !out.sparse || strings.HasSuffix(name, "-00000")
 	if claim.Overwrite == filesys.Append {
 		name += fmt.Sprintf("-%016x", xxh3.HashString(claim.Job))
 	}
-	if out.partitioning.columns != nil {
+	if out.partitioning.columns != nil || out.partitioning.divide != nil || !needed { // It opens a file for the first record.
 		return &Writer[T]{t: t, to: newPartitionWriter(t, out, claim, name)}, nil
 	}
 	extension, start := out.open(out.compression, t.Memory)

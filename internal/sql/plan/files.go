@@ -8,9 +8,9 @@ type Files struct {
 	Zone    string            // the session's time zone
 
 	// Package source sets the rest when it opens the table.
-	Digest           string // of the files' names, sizes and times
-	PartitionColumns int    // how many of the table's last columns come from the names of folders
-	Layout           string // what was found out about CSV that came with no Format
+	Digest      string   // of the files' names, sizes and times
+	PartitionBy []string // the table's last columns, which come from the names of folders
+	Layout      string   // what was found out about CSV that came with no Format
 }
 
 // A Destination is where a query's rows are written.
@@ -21,6 +21,9 @@ type Destination struct {
 	Zone        string
 	PartitionBy []string
 	Mode        SaveMode
+	// Within has the text of the first few of PartitionBy, where a null is empty. Every row has
+	// those values, and Overwrite then replaces only their folder.
+	Within []string
 }
 
 // A SaveMode says what becomes of files that are at a Destination already.

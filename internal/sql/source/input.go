@@ -38,7 +38,7 @@ func Input(scan *plan.Scan) records.Input[columns.Batch] {
 	if err != nil {
 		return records.Unreadable[columns.Batch](err)
 	}
-	inFiles := len(schema) - files.PartitionColumns
+	inFiles := len(schema) - len(files.PartitionBy)
 	r := request{paths: files.Paths, schema: schema[:inFiles], partitions: schema[inFiles:], pushed: scan.Pushed}
 	places := map[int]int{} // from the table's schema to what the format reads
 	for i, field := range scan.Fields {

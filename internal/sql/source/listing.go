@@ -84,7 +84,7 @@ func digest(files []filesys.File) string {
 func unchanged(table *plan.Files, listed []filesys.File) ([]filesys.File, error) {
 	files, err := applyPathOptions(listed, table.Options)
 	if err == nil && digest(files) != table.Digest {
-		err = sqlerr.New("FAILED_READ_FILE.FILE_NOT_EXIST", "the files of %s have changed since the table was opened; run the query again", describe(table))
+		err = sqlerr.New("FAILED_READ_FILE.FILE_NOT_EXIST", "the files of %s have changed since the table was opened; run REFRESH TABLE, and then the query again", describe(table))
 	}
 	return withBytes(files), err
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Output writes batches that have the schema's columns. Its Terms carry the save mode to the
-// commit. A writer that gets no rows leaves a file with the schema, unless there are partitions.
+// commit. The first part is written even if it has no rows, unless there are partitions.
 func Output(to plan.Destination, schema columns.Schema) records.Output[columns.Batch] {
 	o := newOptions(to.Options, to.Zone)
 	o.accept("path", "basePath", "pathGlobFilter")
@@ -26,13 +26,17 @@ func Output(to plan.Destination, schema columns.Schema) records.Output[columns.B
 	if err != nil {
 		return records.Unwritable[columns.Batch](to.Dir, err)
 	}
+	how := overwrites[to.Mode]
+	if to.Mode == plan.OverwritePartitions && len(to.PartitionBy) == 0 {
+		how = filesys.OverwriteAll // Such a table is one partition.
+	} else if to.Mode == plan.Overwrite && len(to.Within) > 0 {
+		to.Dir, how = p.enter(to.Dir, to.Within), filesys.OverwritePartition
+	}
 	out := f.output(to.Dir, p.stored)
 	if len(to.PartitionBy) > 0 {
 		out = records.PartitionBatches(out, p.names, p.spell)
-	} else if to.Mode == plan.OverwritePartitions {
-		to.Mode = plan.Overwrite // Such a table is one partition.
 	}
-	return out.Overwriting(overwrites[to.Mode]).AllowingEmpty()
+	return out.Overwriting(how).AllowingEmpty()
 }
 
 var overwrites = map[plan.SaveMode]filesys.Overwrite{
@@ -66,6 +70,15 @@ func newPartitioner(schema columns.Schema, by []string, zone string) (*partition
 		return nil, sqlerr.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "every column names a folder, which leaves none for the files")
 	}
 	return p, checkDistinct(schema)
+}
+
+// enter returns the folder that has the first columns' values, and leaves the rest to name folders within it.
+func (p *partitioner) enter(dir string, values []string) string {
+	for i, value := range values {
+		dir = filesys.Join(dir, string(filesys.AppendPartition(nil, p.names[i], []byte(value))))
+	}
+	p.names, p.inFolders = p.names[len(values):], p.inFolders[len(values):]
+	return dir
 }
 
 func (p *partitioner) spell(batch columns.Batch) (rows columns.Batch, values []*columns.Vector, _ error) {

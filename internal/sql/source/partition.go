@@ -48,6 +48,17 @@ func partitionColumns(files []filesys.File, given columns.Schema, zone string) (
 	return schema, err
 }
 
+// declaredPartitions returns the partition columns of a table that has no folders yet.
+func declaredPartitions(schema columns.Schema, names []string) (partitions columns.Schema) {
+	named := indexNames(schema)
+	for _, name := range names {
+		if i := named.find(name); i >= 0 {
+			partitions = append(partitions, schema[i])
+		}
+	}
+	return nullable(partitions)
+}
+
 var partitionTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d)?)?$`)
 
 func partitionType(text string) columns.Type {
@@ -113,7 +124,7 @@ func checkPartitionType(field columns.Field) error {
 // prune leaves out the files whose folders fail a condition that reads only partition columns.
 func prune(scan *plan.Scan, files []filesys.File) ([]filesys.File, error) {
 	table := scan.Table
-	inFiles := len(table.Schema) - table.Files.PartitionColumns
+	inFiles := len(table.Schema) - len(table.Files.PartitionBy)
 	var known []plan.Column
 	var places []int
 	for i, field := range scan.Fields {

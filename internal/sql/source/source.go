@@ -68,6 +68,9 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 	if err != nil {
 		return nil, err
 	}
+	if len(in.files) == 0 {
+		partitions = declaredPartitions(schema, files.PartitionBy)
+	}
 	if schema != nil {
 		schema, _ = without(nullable(schema), partitions)
 	}
@@ -81,7 +84,10 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 	if statistics.Bounds != nil {
 		statistics.Bounds = append(columns.Batch{Columns: statistics.Bounds}.Pick(kept).Columns, make([]*columns.Vector, len(partitions))...)
 	}
-	files.PartitionColumns = len(partitions)
+	files.PartitionBy = nil
+	for _, field := range partitions {
+		files.PartitionBy = append(files.PartitionBy, field.Name)
+	}
 	table := &plan.Table{Name: describe(&files), Schema: slices.Concat(schema, partitions), Files: &files, Statistics: statistics}
 	return table, checkDistinct(table.Schema)
 }

@@ -1,0 +1,174 @@
+package jsonvalue
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/types"
+)
+
+// maxFields stops an inference from objects whose names are data, which only a map can hold.
+const maxFields = 100_000
+
+// An Inference finds the type that holds many JSON values. Its zero value has seen none.
+type Inference struct {
+	// PrimitivesAsString makes every number and boolean a string.
+	PrimitivesAsString bool
+
+	document
+	root   shape
+	fields int
+}
+
+// A shape is what the values at one place have in common.
+type shape struct {
+	kind    columns.Kind // Null until there is a value, and String if they have nothing in common
+	digits  int          // of a Decimal
+	element *shape
+	fields  map[string]*shape
+}
+
+// Add takes in the first value in text, as schema_of_json does.
+func (in *Inference) Add(text string) error {
+	if isBlank(text) {
+		return nil
+	} else if !in.parse(text) {
+		return in.syntaxError()
+	}
+	in.add(&in.root, 0)
+	return nil
+}
+
+// AddRows takes in the rows of one record of a file, as Decoder.DecodeRows finds them. An error
+// says that the record is malformed.
+func (in *Inference) AddRows(text string) (err error) {
+	if isBlank(text) {
+		return nil
+	} else if !in.parse(text) {
+		return in.syntaxError()
+	}
+	for row := in.firstRow(); int(row) < len(in.nodes); row = in.nodes[row].next {
+		if in.nodes[row].kind == object {
+			in.add(&in.root, row)
+		} else if err == nil {
+			err = in.notRow(row)
+		}
+	}
+	if err == nil && !in.ends() {
+		return in.syntaxError()
+	}
+	return err
+}
+
+func (in *Inference) add(s *shape, i int32) {
+	n := in.nodes[i]
+	s.widen(in.kindOf(i))
+	switch s.kind {
+	case columns.List:
+		for item := i + 1; item < n.next; item = in.nodes[item].next {
+			in.add(s.element, item)
+		}
+	case columns.Struct:
+		for name := i + 1; name < n.next && in.fields <= maxFields; name = in.nodes[name+1].next {
+			in.add(in.field(s, in.str(name)), name+1)
+		}
+	}
+}
+
+func (in *Inference) field(s *shape, name string) *shape {
+	field := s.fields[name]
+	if field == nil {
+		field = &shape{}
+		s.fields[strings.Clone(name)] = field
+		in.fields++
+	}
+	return field
+}
+
+func (in *Inference) kindOf(i int32) (_ columns.Kind, digits int) {
+	switch n := in.nodes[i]; {
+	case n.kind == null || n.kind.isString() && int(n.end-n.start) == len(`""`):
+		return columns.Null, 0
+	case n.kind == array:
+		return columns.List, 0
+	case n.kind == object:
+		return columns.Struct, 0
+	case n.kind.isString() || in.PrimitivesAsString:
+		return columns.String, 0
+	case n.kind == boolean:
+		return columns.Bool, 0
+	case n.kind == integer:
+		if _, fits := cast.ParseInteger(in.raw(i)); fits {
+			return columns.Int64, 0
+		} else if digits = len(strings.TrimPrefix(in.raw(i), "-")); digits <= columns.MaxPrecision {
+			return columns.Decimal, digits
+		}
+	}
+	return columns.Float64, 0
+}
+
+// widen makes room for values of a kind.
+func (s *shape) widen(kind columns.Kind, digits int) {
+	isNumber := func(k columns.Kind) bool { return k == columns.Int64 || k == columns.Decimal || k == columns.Float64 }
+	switch {
+	case kind == columns.Null:
+	case s.kind == columns.Null && kind.Nested():
+		*s = shape{kind: kind, element: &shape{}, fields: map[string]*shape{}}
+	case s.kind == columns.Null || s.kind == kind:
+		s.kind, s.digits = kind, max(s.digits, digits)
+	case !isNumber(s.kind) || !isNumber(kind):
+		*s = shape{kind: columns.String}
+	case s.kind == columns.Float64 || kind == columns.Float64:
+		s.kind = columns.Float64
+	default:
+		s.kind, s.digits = columns.Decimal, max(s.digits, digits, types.AsDecimal(types.Bigint).Precision)
+	}
+}
+
+// Merge takes in all that another has seen.
+func (in *Inference) Merge(other *Inference) { in.merge(&in.root, &other.root) }
+
+func (in *Inference) merge(s, other *shape) {
+	s.widen(other.kind, other.digits)
+	if s.kind == columns.List && other.kind == columns.List {
+		in.merge(s.element, other.element)
+	} else if s.kind == columns.Struct {
+		for name, field := range other.fields {
+			in.merge(in.field(s, name), field)
+		}
+	}
+}
+
+// Type returns what has been found. A struct's fields are in the order of their names. What was
+// only ever null is a string, and what was only ever an empty object is left out; if that is
+// the whole value, the type is a struct with no fields.
+func (in *Inference) Type() (columns.Type, error) {
+	if in.fields > maxFields {
+		return columns.Type{}, sqlerr.New(sqlerr.LimitExceeded, "the JSON has over %d different fields; give a schema, with a map where the names are data", maxFields)
+	}
+	t, _ := in.root.typ()
+	return t, nil
+}
+
+func (s *shape) typ() (t columns.Type, kept bool) {
+	switch s.kind {
+	case columns.Null:
+		return types.String, true
+	case columns.Decimal:
+		return types.Decimal(s.digits, 0), true
+	case columns.List:
+		t, kept = s.element.typ()
+		return columns.ListOf(t, true), kept
+	}
+	t.Kind = s.kind
+	for _, name := range slices.Sorted(maps.Keys(s.fields)) {
+		if field, kept := s.fields[name].typ(); kept && name != "" {
+			t.Fields = append(t.Fields, columns.Field{Name: name, Type: field, Nullable: true})
+		}
+	}
+	return t, s.kind != columns.Struct || len(t.Fields) > 0
+}
