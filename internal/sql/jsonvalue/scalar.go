@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"example.com/tandem/internal/base/javafloat"
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/cast"
@@ -106,7 +107,7 @@ func (d *document) appendCompact(dst []byte, i int32) []byte {
 // appendDouble puts quotes around what JSON has no number for.
 func appendDouble(dst []byte, value float64) []byte {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
-		return append(cast.AppendFloat(append(dst, '"'), value, 64), '"')
+		return append(javafloat.Append(append(dst, '"'), value, 64), '"')
 	}
-	return cast.AppendFloat(dst, value, 64)
+	return javafloat.Append(dst, value, 64)
 }
