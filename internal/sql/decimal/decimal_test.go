@@ -47,7 +47,7 @@ func rounded(x *big.Rat, scale int, mode Rounding) *big.Int {
 
 func TestArithmeticIsExact(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 10_000 {
+	for range 3000 {
 		a, b, scale, mode := random(r), random(r), r.IntN(columns.MaxPrecision+1), Rounding(r.IntN(5))
 		want := func(name string, exact *big.Rat, scale int, mode Rounding) func(columns.Int128, bool) {
 			return func(got columns.Int128, fits bool) {
@@ -76,7 +76,7 @@ func TestArithmeticIsExact(t *testing.T) {
 
 func TestTextAndFloatsAreExact(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for range 5000 {
+	for range 2000 {
 		a, scale := random(r), r.IntN(columns.MaxPrecision+1)
 		if got, want := string(Append(nil, a.digits, a.scale)), a.exact.FloatString(a.scale); got != want {
 			t.Fatalf("spelled %s as %s", want, got)

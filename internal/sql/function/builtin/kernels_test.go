@@ -61,7 +61,7 @@ func (b *bench) constant(text string) *columns.Vector {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return value
+	return value.Value
 }
 
 // call resolves a function on some arguments. A nil is a lambda, whose body is its first variable or a condition.
