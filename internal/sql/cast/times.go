@@ -13,6 +13,9 @@ import (
 func (c caster) toInterval(v *columns.Vector) (*columns.Vector, error) {
 	unit := calendar.Unit(c.to.To)
 	if c.from.Kind.Interval() {
+		if c.to.To == columns.Second {
+			return c.relabel(v) // Seconds keep their fraction.
+		}
 		values := loop.Wholes(v)
 		return c.checked(v, func(i int) (int64, bool) { return values[i] - values[i]%unit, true })
 	}

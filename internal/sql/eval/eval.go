@@ -102,6 +102,13 @@ func fold(e *plan.Expr) (*columns.Vector, error) {
 	if e.Kind == plan.Literal {
 		return e.Value, nil
 	}
+	if e.Kind == plan.Cast && e.Args[0].Kind == plan.Literal { // A long list of values may have one of these for each.
+		convert, err := cast.Kernel(e.Args[0].Type, e.Type, e.Zone, false)
+		if err != nil {
+			return nil, err
+		}
+		return convert(e.Args[0].Value)
+	}
 	if !constant(e, nil) {
 		return nil, nil
 	}

@@ -121,9 +121,10 @@ SELECT int(timestamp'2100-01-01');
 --> error CAST_OVERFLOW
 SELECT int(interval '1-2' year to month), int(interval '-1.9' second), cast(interval '1.55' second AS decimal(3, 1)), cast(interval '1 02' day to hour AS decimal(4, 1)),
   cast(14 AS interval year to month), cast(1.5 AS interval hour to second), cast(cast(1.55 AS interval day) AS interval second),
-  cast(cast(interval '-1-11' year to month AS interval year) AS interval month), try_cast(2147483647 AS interval year);
---> INTERVAL '1-2' YEAR TO MONTH:int,INTERVAL '-01.9' SECOND:int,CAST(INTERVAL '01.55' SECOND AS DECIMAL(3,1)):decimal(3,1),CAST(INTERVAL '1 02' DAY TO HOUR AS DECIMAL(4,1)):decimal(4,1),CAST(14 AS INTERVAL YEAR TO MONTH):interval year to month,CAST(1.5 AS INTERVAL HOUR TO SECOND):interval hour to second,CAST(CAST(1.55 AS INTERVAL DAY) AS INTERVAL SECOND):interval second,CAST(CAST(INTERVAL '-1-11' YEAR TO MONTH AS INTERVAL YEAR) AS INTERVAL MONTH):interval month,TRY_CAST(2147483647 AS INTERVAL YEAR):interval year
---> 14	-1	1.6	26.0	1-2	0 00:00:01.500000000	1 13:12:00.000000000	-1-0	NULL
+  cast(cast(interval '-1-11' year to month AS interval year) AS interval month), try_cast(2147483647 AS interval year),
+  cast(interval '1.5' second AS interval day to second), cast(cast(interval '-61.5' second AS interval minute) AS interval second);
+--> INTERVAL '1-2' YEAR TO MONTH:int,INTERVAL '-01.9' SECOND:int,CAST(INTERVAL '01.55' SECOND AS DECIMAL(3,1)):decimal(3,1),CAST(INTERVAL '1 02' DAY TO HOUR AS DECIMAL(4,1)):decimal(4,1),CAST(14 AS INTERVAL YEAR TO MONTH):interval year to month,CAST(1.5 AS INTERVAL HOUR TO SECOND):interval hour to second,CAST(CAST(1.55 AS INTERVAL DAY) AS INTERVAL SECOND):interval second,CAST(CAST(INTERVAL '-1-11' YEAR TO MONTH AS INTERVAL YEAR) AS INTERVAL MONTH):interval month,TRY_CAST(2147483647 AS INTERVAL YEAR):interval year,CAST(INTERVAL '01.5' SECOND AS INTERVAL DAY TO SECOND):interval day to second,CAST(CAST(INTERVAL '-61.5' SECOND AS INTERVAL MINUTE) AS INTERVAL SECOND):interval second
+--> 14	-1	1.6	26.0	1-2	0 00:00:01.500000000	1 13:12:00.000000000	-1-0	NULL	0 00:00:01.500000000	-0 00:01:00.000000000
 SET spark.sql.session.timeZone = America/New_York;
 SELECT date(timestamp'2021-03-14 03:00:00Z'), bigint(timestamp(date'2021-03-14')), cast(timestamp'2021-11-07 06:30:00Z' AS timestamp_ntz),
   bigint(timestamp(timestamp_ntz'2021-03-14 02:30:00')), bigint(timestamp(timestamp_ntz'2021-11-07 01:30:00')), string(timestamp(0)), date(timestamp_ntz'1969-12-31 23:59:59');
