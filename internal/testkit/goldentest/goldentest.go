@@ -103,9 +103,14 @@ func (j Jar) Queries(tb testing.TB, name string) (queries []Query) {
 func (j Jar) Settings(tb testing.TB, name string) []string {
 	tb.Helper()
 	settings := []string{"spark.sql.session.timeZone=America/Los_Angeles"}
-	switch folder, _, _ := strings.Cut(name, "/"); folder {
+	switch folder, file, _ := strings.Cut(name, "/"); folder {
 	case "nonansi":
 		settings = append(settings, "spark.sql.ansi.enabled=false")
+	case "postgreSQL":
+		// The whole folder has this on. Naming it for the rest would excuse their other differences.
+		if file == "date" || file == "timestamp" || file == "interval" {
+			settings = append(settings, "spark.sql.legacy.interval.enabled=true")
+		}
 	case "timestampNTZ":
 		settings = append(settings, "spark.sql.timestampType=TIMESTAMP_NTZ")
 	}
