@@ -59,9 +59,25 @@ func (o *options) flag(name string, otherwise bool) bool {
 func (o *options) oneOf(name string, choices ...string) string {
 	value := strings.ToLower(o.text(name, choices[0]))
 	if !slices.Contains(choices, value) {
-		o.fail(sqlerr.Refuse("the value %q of the option %s; it has %q", o.text(name, ""), name, choices))
+		o.fail(sqlerr.Refuse("the value %q of the option %s; it has %q", o.text(name, ""), name, slices.DeleteFunc(choices, func(c string) bool { return c == "" })))
 	}
 	return value
+}
+
+// onlyAs allows some options to be given only the value that they have by default.
+func (o *options) onlyAs(value string, names ...string) {
+	for _, name := range names {
+		o.oneOf(name, value)
+	}
+}
+
+// character returns an option that is one ASCII character, or 0 if it is empty.
+func (o *options) character(name, otherwise string) byte {
+	value := o.text(name, otherwise)
+	if len(value) > 1 {
+		o.fail(sqlerr.Refuse("the value %q of the option %s; it takes one ASCII character", value, name))
+	}
+	return (value + "\x00")[0]
 }
 
 func (o *options) fail(err error) { o.err = cmp.Or(o.err, err) }

@@ -33,6 +33,12 @@ func newFormat(name string, o *options) (format, error) {
 	switch strings.ToLower(name) {
 	case "parquet":
 		f = newParquet(o)
+	case "csv":
+		f = newCSV(o)
+	case "json":
+		f = newJSON(o)
+	case "text":
+		f = newText(o)
 	default:
 		return nil, sqlerr.Refuse("the format %s; it has parquet, csv, json and text", name)
 	}
@@ -57,8 +63,10 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 	}
 	files.Digest = digest(listed)
 	in := &inspection{ctx, fs, &files, withBytes(listed)}
-	if files.Format == "" {
-		files.Format = "parquet"
+	if files.Format == "" || files.Layout != "" {
+		if err := detectFormat(in); err != nil {
+			return nil, err
+		}
 	}
 	f, err := formatOf(&files)
 	if err != nil {
@@ -78,7 +86,7 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 	if err != nil {
 		return nil, err
 	} else if schema == nil {
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no rows that show its columns; list them when you create the table", describe(&files))
+		return nil, noColumns(&files)
 	}
 	schema, kept := without(schema, partitions)
 	if statistics.Bounds != nil {
@@ -96,7 +104,14 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 func formatOf(files *plan.Files) (format, error) {
 	o := newOptions(files.Options, files.Zone)
 	o.accept("path", "basePath", "pathGlobFilter", "partitionOverwriteMode")
+	if files.Layout != "" {
+		return newFoundCSV(o, files.Layout), o.check("CSV whose layout is found")
+	}
 	return newFormat(files.Format, o)
+}
+
+func noColumns(files *plan.Files) error {
+	return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no rows that show its columns; list them when you create the table", describe(files))
 }
 
 func describe(files *plan.Files) string { return strings.Join(files.Paths, ", ") }
@@ -157,7 +172,8 @@ func checkDistinct(schema columns.Schema) error {
 
 // withOption returns a copy of some options, with one set.
 func withOption(given map[string]string, name, value string) map[string]string {
-	given = maps.Clone(given)
-	given[name] = value
-	return given
+	copied := map[string]string{}
+	maps.Copy(copied, given)
+	copied[name] = value
+	return copied
 }

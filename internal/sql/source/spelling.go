@@ -6,6 +6,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/calendar"
+	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/types"
 )
 
@@ -46,20 +47,22 @@ func allDigits(text string) bool {
 	return text != ""
 }
 
-// parseDouble allows spaces around a number and a d or an f after it, as Java does.
+// parseDouble takes what a cast does, but for the other spellings of NaN and Infinity.
 func parseDouble(text string, bits int) (float64, bool) {
-	text = trimControls(text, true, true)
-	switch magnitude := unsigned(text); {
-	case magnitude == "NaN":
-		text = magnitude
-	case magnitude == "Infinity":
-	case magnitude == "" || magnitude[0] > '9' || strings.IndexByte(text, '_') >= 0:
-		return 0, false
-	case text[len(text)-1]|0x20 == 'd' || text[len(text)-1]|0x20 == 'f':
-		text = text[:len(text)-1]
+	value, ok := cast.ParseFloat(text, bits)
+	if magnitude := unsigned(trimControls(text, true, true)); ok && magnitude[0] > '9' {
+		ok = magnitude == "NaN" || magnitude == "Infinity"
 	}
-	value, err := strconv.ParseFloat(text, bits)
-	return value, err == nil || value != 0 // Too large a number is an infinity.
+	return value, ok
+}
+
+func isBoolean(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
+
+// isISODate reports whether text has the shape of 2026-03-05.
+func isISODate(text string) bool {
+	return len(text) == len("2026-03-05") && text[4] == '-' && text[7] == '-' && allDigits(text[8:])
 }
 
 // trimControls takes spaces and control characters off either end of text.

@@ -1,0 +1,48 @@
+package source
+
+import (
+	"io"
+	"regexp"
+	"strings"
+
+	"example.com/tandem/internal/data/parquetfile"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/jsonvalue"
+)
+
+// jsonStart matches an object, or an array of them, up to the end of the first line if that comes first.
+var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?(\{\s*(["}]|$)|$)`)
+
+// detectFormat gives a table the format of its first file: Parquet, JSON, or else CSV whose layout is to be found.
+func detectFormat(in *inspection) error {
+	if len(in.files) == 0 {
+		return noColumns(in.table)
+	}
+	file := in.files[0]
+	head, err := readHead(in.fs, file)
+	if err != nil || parquetfile.Starts(head) {
+		in.table.Format = "parquet"
+		return err
+	}
+	lines := records.Lines(in.table.Paths).Encoding(in.table.Options["encoding"])
+	first, found, err := firstRecord(in, lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if !found || !jsonStart.MatchString(first) {
+		in.table.Format, in.table.Layout = "csv", unknownLayout
+		return err
+	}
+	in.table.Format = "json"
+	if new(jsonvalue.Inference).Add(first) != nil {
+		in.table.Options = withOption(in.table.Options, "multiline", "true")
+	}
+	return nil
+}
+
+func readHead(fs *filesys.FS, file filesys.File) ([]byte, error) {
+	from, err := fs.OpenRange(filesys.Span{File: file, Length: min(file.Size, parquetfile.HeadSize)}, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer from.Close()
+	return io.ReadAll(from)
+}
