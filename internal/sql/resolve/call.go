@@ -110,13 +110,16 @@ func (c *clause) invoke(e *syntax.Call, f *function.Function, call function.Call
 	if !c.labelled {
 		return term{Expr: resolved}
 	}
-	return term{Expr: resolved, label: functionLabel(call, labelsOf(withinGroup))}
+	return term{Expr: resolved, label: c.functionLabel(e, call, labelsOf(withinGroup))}
 }
 
 // callArguments resolves all of a call's arguments but its lambdas, which it returns by their places.
 func (c *clause) callArguments(e *syntax.Call, f *function.Function) (args []term, lambdas map[int]*syntax.Lambda) {
 	if f.Name == "count" && len(e.Args) == 1 && c.countsRows(e) {
 		return []term{{Expr: integer(1), label: "1"}}, nil
+	}
+	if f.Name == "count" && len(e.Args) == 0 && c.dialect.has(emptyCount) {
+		return []term{{Expr: plan.Null(types.Int)}}, nil
 	}
 	if !unicode.IsLetter(rune(e.Name[0])) {
 		return each(e.Args, c.expr), nil
@@ -141,7 +144,7 @@ func (c *clause) countsRows(e *syntax.Call) bool {
 	if !is || e.Distinct || star.Except != nil {
 		return false
 	}
-	if len(star.Qualifier) == 1 && c.qualifiedColumns(star) != nil {
+	if len(star.Qualifier) == 1 && c.qualifiedColumns(star) != nil && !c.dialect.has(tableStarInCount) {
 		fail(star, "_LEGACY_ERROR_TEMP_1021", "count can't take all of one table's columns: write count(*), or list them")
 	}
 	return star.Qualifier == nil

@@ -59,7 +59,7 @@ func (p *projection) findGroupKey(c *clause, at syntax.Node, parts []string) (_ 
 		return t, fields, true
 	}
 	items := p.aliases[strings.ToLower(parts[0])]
-	if len(parts) > 1 || len(items) == 0 || items[0].generated {
+	if len(parts) > 1 || len(items) == 0 || items[0].generated || !p.dialect.has(groupByAliases) {
 		return term{}, nil, false
 	}
 	return term{Expr: p.itemAsKey(at, items[0], c.noAggregates), name: parts[0]}, nil, true
@@ -80,7 +80,7 @@ func (p *projection) itemAsKey(at syntax.Node, it *item, noAggregates string) *p
 // groupKey adds a key, which may be an item's number, and returns its place.
 func (p *projection) groupKey(c *clause, e syntax.Expr) int {
 	n, isOrdinal := intLiteral(e)
-	if !isOrdinal {
+	if !isOrdinal || !p.dialect.has(groupByOrdinal) {
 		t := c.expr(e)
 		return p.addKey(cmp.Or(t.name, "key"), t.Expr)
 	}

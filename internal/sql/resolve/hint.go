@@ -5,12 +5,10 @@ import (
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
 )
-
-// maxPartitions keeps a mistyped number from making more tasks than a job tracker can hold.
-const maxPartitions = 100_000
 
 // hint resolves a hint. No hint changes a query's rows, so like Spark it passes over those it doesn't know.
 func (r *resolver) hint(q *syntax.Hint) *projection {
@@ -68,8 +66,8 @@ func partitionCount(at syntax.Node, n int64) int {
 	if n < 1 {
 		fail(at, "FAILED_FUNCTION_CALL", "the number of partitions must be positive, and is %d", n)
 	}
-	if n > maxPartitions {
-		fail(at, sqlerr.LimitExceeded, "there can be at most %d partitions", maxPartitions)
+	if n > shuffle.MaxPartitions {
+		fail(at, sqlerr.LimitExceeded, "there can be at most %d partitions", shuffle.MaxPartitions)
 	}
 	return int(n)
 }

@@ -123,8 +123,11 @@ func (r *resolver) joinUsing(q *syntax.Join, join *plan.Join, left, right *scope
 	return result
 }
 
+// sharedNames returns the keys of a natural join. Here alone Spark minds the case of names.
 func sharedNames(left, right *scope) []string {
-	return unique(filter(left.names(), func(name string) bool { return len(right.named(name)) > 0 }))
+	return unique(filter(left.names(), func(name string) bool {
+		return slices.ContainsFunc(right.named(name), func(a *attribute) bool { return a.Name == name })
+	}))
 }
 
 func usingKeys(q *syntax.Join, names []string, s *scope, side string) []*attribute {

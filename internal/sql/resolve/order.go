@@ -16,7 +16,7 @@ func (p *projection) sort(q *syntax.Sort) *projection {
 	} else {
 		c := p.keyClause("ORDER BY")
 		exprs = each(order, func(key syntax.SortKey) *plan.Expr {
-			if n, isOrdinal := intLiteral(key.Expr); isOrdinal {
+			if n, isOrdinal := intLiteral(key.Expr); isOrdinal && p.dialect.has(orderByOrdinal) {
 				return p.share(p.numbered(key.Expr, n, "ORDER_BY_POS_OUT_OF_RANGE"))
 			}
 			return p.key(c, key.Expr)

@@ -17,6 +17,7 @@ import (
 type Environment struct {
 	Catalog    Catalog
 	Functions  *function.Context
+	Dialect    Dialect
 	IDs        *plan.IDs
 	Named      map[string]*plan.Expr // the values of :name
 	Positional []*plan.Expr          // the values of ?
@@ -35,9 +36,10 @@ type Relation struct {
 	Table   *plan.Table
 	View    syntax.Query
 	Columns []string // if it isn't nil, the names of the view's columns
-	// Catalog and Functions, unless they are nil, are those with which the view's query is resolved.
+	// Catalog, Functions and Dialect, unless they are nil, are those with which the view's query is resolved.
 	Catalog   Catalog
 	Functions *function.Context
+	Dialect   Dialect
 }
 
 // Query returns the plan of a query. Its output columns have the names that Spark gives them.
@@ -72,6 +74,7 @@ type resolver struct {
 	*pass
 	catalog   Catalog
 	functions *function.Context
+	dialect   Dialect
 	tables    *commonTable // the innermost that WITH has named
 	outer     *correlation // nil outside a subquery
 	viewDepth int
@@ -86,7 +89,7 @@ type pass struct {
 }
 
 func newResolver(env *Environment) *resolver {
-	return &resolver{pass: &pass{Environment: env, budget: newBudget(), shapes: newShapes()}, catalog: env.Catalog, functions: env.Functions}
+	return &resolver{pass: &pass{Environment: env, budget: newBudget(), shapes: newShapes()}, catalog: env.Catalog, functions: env.Functions, dialect: env.Dialect}
 }
 
 // A failure is the panic that ends a pass.

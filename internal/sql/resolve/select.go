@@ -73,6 +73,11 @@ func (r *resolver) everyColumn(at syntax.Node, input relation) *projection {
 }
 
 func (r *resolver) selection(q *syntax.Select) *projection {
+	if q.Having != nil && q.GroupBy == nil && r.dialect.has(havingIsWhere) {
+		filtered := *q
+		filtered.Input, filtered.Having = &syntax.Filter{Input: q.Input, Condition: q.Having}, nil
+		q = &filtered
+	}
 	input := r.relation(q.Input)
 	p := &projection{block: r.newBlock(q, input), aliases: map[string][]*item{}, broadcast: input.broadcast}
 	if p.hasSets = hasGroupingSets(q.GroupBy); p.hasSets {

@@ -90,7 +90,11 @@ func (r *resolver) view(at syntax.Node, view Relation) relation {
 		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "the view %s is within %d others", quote(view.Name), maxViewDepth)
 	}
 	inner := &resolver{
-		pass: r.pass, catalog: cmp.Or(view.Catalog, r.catalog), functions: cmp.Or(view.Functions, r.functions), viewDepth: r.viewDepth + 1,
+		pass: r.pass, catalog: cmp.Or(view.Catalog, r.catalog), functions: cmp.Or(view.Functions, r.functions),
+		dialect: r.dialect, viewDepth: r.viewDepth + 1,
+	}
+	if view.Dialect != nil {
+		inner.dialect = view.Dialect
 	}
 	result := inner.relation(view.View)
 	if view.Columns == nil {

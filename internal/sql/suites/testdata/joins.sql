@@ -36,12 +36,13 @@ SELECT district, farms.district, rain.*, id FROM farms FULL JOIN rain USING (dis
 --> north	north	north	700	2
 --> north	north	north	700	5
 --> south	south	NULL	NULL	3
-SELECT * FROM farms NATURAL RIGHT JOIN rain WHERE farms.district IS NULL;
---> id:int,District:string,crop:string,tonnes:int,district:string,mm:int
---> 4	NULL	rice	5	NULL	1
---> 4	NULL	rice	5	east	300
---> 4	NULL	rice	5	north	650
---> 4	NULL	rice	5	north	700
+SELECT * FROM (SELECT id, district FROM farms) f NATURAL RIGHT JOIN rain WHERE f.district IS NULL;
+--> district:string,id:int,mm:int
+--> NULL	NULL	1
+--> east	NULL	300
+SELECT count(*) FROM farms NATURAL JOIN rain;
+--> count(1):bigint
+--> 20
 SELECT * FROM farms ANTI JOIN rain USING (district);
 --> District:string,id:int,crop:string,tonnes:int
 --> NULL	4	rice	5

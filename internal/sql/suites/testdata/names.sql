@@ -17,6 +17,9 @@ SELECT 1L, 1.50, 1e3, 1.5F, 0.00000012, 'it', X'4A', DATE '2020-01-31', TIMESTAM
 SELECT (id, 1), struct(id, 1, size.w, id + 1 AS next), struct(*) IS NULL, transform(tests, (t, i) -> t.ph + i + id) FROM plots;
 --> named_struct(id, id, col2, 1):struct<id:int,col2:int>,struct(id, 1, size.w, (id + 1) AS next):struct<id:int,col2:int,w:int,next:int>,(struct(id, size, tests, tags) IS NULL):boolean,transform(tests, lambdafunction(((namedlambdavariable().ph + namedlambdavariable()) + id), namedlambdavariable(), namedlambdavariable())):array<int>
 --> {"id":1,"col2":1}	{"id":1,"col2":1,"w":2,"next":2}	false	[8]
+SELECT id > 0.5, id >= 0.5, 1.5 < id, 1.5 >= id, negative(id) FROM plots;
+--> (id > 0):boolean,(id >= 1):boolean,(1 < id):boolean,(1 >= id):boolean,negative(id):int
+--> true	true	false	true	-1
 SELECT IDENTIFIER('si' || 'ze').w FROM IDENTIFIER('plo' || 'ts');
 --> size.w:int
 --> 2
