@@ -78,7 +78,10 @@ func catchTooLarge(err *error) {
 }
 
 // CanFail reports whether computing an expression may be an error for some row.
-func CanFail(e *plan.Expr) bool { return e.Contains(failsItself) }
+func CanFail(e *plan.Expr) bool {
+	caught := e.Kind == plan.Call && e.Name == function.TryName
+	return !caught && (failsItself(e) || slices.ContainsFunc(e.Args, CanFail))
+}
 
 func failsItself(e *plan.Expr) bool {
 	switch e.Kind {

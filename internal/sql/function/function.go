@@ -85,7 +85,7 @@ type Call struct {
 	Function *Function
 	Name     string       // as it was written, in lower case
 	Args     []*plan.Expr // nil for a lambda
-	// Labels has each argument's name as a result column, and so a struct's field.
+	// Labels has each argument's name as a result column, and so a struct's field. Resolve may change them.
 	Labels []string
 	// Lambda resolves the lambda that is argument i. It takes the first few of the
 	// variables that are offered, and at least the required number.

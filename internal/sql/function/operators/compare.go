@@ -2,10 +2,12 @@ package operators
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/decimal"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/keys"
 	"example.com/tandem/internal/sql/plan"
@@ -39,7 +41,44 @@ var comparisons = []function.Function{
 
 func ordering(sign, words string, accepted orders) function.Function {
 	return function.Function{Name: sign, Usage: "a " + sign + " b", Doc: "Tells whether `a` is " + words + " `b`.",
-		Label: infix(sign), Resolve: compareAs(sign), Kernel: comparing(accepted), Total: true}
+		Label: infix(sign), Kernel: comparing(accepted), Total: true,
+		Resolve: func(c function.Call) (_ *plan.Expr, err error) {
+			if c.Args, err = c.Bind(function.Any, function.Any); err != nil {
+				return nil, err
+			}
+			if answer := roundBound(c, accepted); answer != nil {
+				return answer, nil
+			}
+			return compareAs(sign)(c)
+		}}
+}
+
+// roundBound makes a bigint of a decimal literal that bounds an integer, and Spark shows that in
+// the column's name: n > 1.5 is n > 1. For a literal beyond all bigints it returns the answer.
+func roundBound(c function.Call, accepted orders) (answer *plan.Expr) {
+	side := slices.IndexFunc(c.Args, func(e *plan.Expr) bool {
+		return e.Kind == plan.Literal && e.Type.Kind == columns.Decimal && !e.Value.IsNull(0)
+	})
+	if side < 0 || !c.Args[1-side].Type.Kind.Integer() {
+		return nil
+	}
+	if side == 0 {
+		accepted ^= less | greater
+	}
+	mode, bound := decimal.Floor, c.Args[side].Value
+	if accepted == less || accepted == greater|equal {
+		mode = decimal.Ceiling
+	}
+	rounded, _ := decimal.Round(bound.Whole(0), bound.Type.Scale, 0, mode)
+	whole, fits := rounded.Int64()
+	if !fits {
+		return function.Literal((accepted&greater != 0) == (rounded.High < 0))
+	}
+	c.Args[side] = function.Literal(whole)
+	if c.Labels != nil {
+		c.Labels[side] = strconv.FormatInt(whole, 10)
+	}
+	return nil
 }
 
 func compareAs(sign string) func(function.Call) (*plan.Expr, error) {
@@ -112,74 +151,4 @@ func exactly(v *columns.Vector, narrow columns.Type) *columns.Vector {
 		}
 	}
 	return there
-}
-
-func resolveBetween(c function.Call) (*plan.Expr, error) {
-	args, err := c.Bind(function.Any, function.Any, function.Any)
-	if err != nil {
-		return nil, err
-	}
-	return function.Let(args[0], func(x *plan.Expr) (*plan.Expr, error) {
-		above, err := c.Apply(plan.GreaterOrEqual, x, args[1])
-		if err != nil {
-			return nil, err
-		}
-		below, err := c.Apply(plan.LessOrEqual, x, args[2])
-		if err != nil {
-			return nil, err
-		}
-		return plan.Connect(plan.And, above, below), nil
-	})
-}
-
-// resolveIn looks the constants up in a set, and compares the rest one by one.
-func resolveIn(c function.Call) (*plan.Expr, error) {
-	if err := c.Count(2, function.Unlimited); err != nil {
-		return nil, err
-	}
-	args, common, err := c.UnifyBy(commonForIn, c.Args...)
-	if err == nil {
-		err = c.CheckOrderable(common)
-	}
-	if err != nil {
-		return nil, err
-	}
-	constants, others := columns.NewBuilder(common, len(args)), []*plan.Expr(nil)
-	for _, arg := range args[1:] {
-		if value, _ := c.Fold(arg); value != nil { // An error is raised later, if any row needs the value.
-			constants.AppendFrom(value, 0)
-		} else {
-			others = append(others, arg)
-		}
-	}
-	x, list := args[0], constants.Finish()
-	if others != nil {
-		return function.Let(x, func(x *plan.Expr) (*plan.Expr, error) { return anyOf(x, list, others), nil })
-	}
-	if widensExactly(c.Args[0].Type, common) {
-		if narrow := exactly(list, c.Args[0].Type); narrow != nil {
-			x, list = c.Args[0], narrow
-		}
-	}
-	return anyOf(x, list, nil), nil
-}
-
-func commonForIn(all ...columns.Type) (columns.Type, bool) {
-	if common, found := types.Common(all...); found {
-		return common, true
-	}
-	return all[0], !slices.ContainsFunc(all, func(t columns.Type) bool { return !sameShape(t, all[0]) })
-}
-
-func anyOf(x *plan.Expr, list *columns.Vector, others []*plan.Expr) *plan.Expr {
-	var tests []*plan.Expr
-	if list.Len == 1 {
-		tests = append(tests, plan.Predicate(plan.Equal, x, plan.Constant(list)))
-	} else if list.Len > 1 {
-		tests = append(tests, &plan.Expr{Kind: plan.In, Type: types.Boolean, Nullable: x.Nullable || list.Valid != nil, Args: []*plan.Expr{x}, Value: list})
-	}
-	for _, other := range others {
-		tests = append(tests, plan.Predicate(plan.Equal, x, other))
-	}
-	return plan.Connect(plan.Or, tests...)
 }

@@ -39,6 +39,7 @@ SELECT a FROM VALUES (1Y), (127Y), (null) t(a) WHERE a < 300 AND a != 1.5 AND a 
 SELECT 0.5000000000000000000000000000000000001 = cast(1 AS decimal(38, 0));
 --> (0.5000000000000000000000000000000000001 = CAST(1 AS DECIMAL(38,0))):boolean
 --> true
+SELECT n, n > 0.5, n >= 0.5, n < -0.5, n <= -0.5, 0.5 > n, 0.5 <= n, n < 99999999999999999999.5 AS beyond FROM VALUES (-1), (0), (1), (null) t(n);
 SELECT 1 = true;
 --> error DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES
 SELECT 1 = 'a';
