@@ -32,6 +32,16 @@ func sales() (columns.Batch, []plan.Column, map[string]*plan.Expr) {
 	return b, input, named
 }
 
+// folded computes an expression's constants, as the optimizer does.
+func folded(e *plan.Expr) *plan.Expr {
+	return e.Rewrite(func(e *plan.Expr) *plan.Expr {
+		if v, _ := fold(e); v != nil {
+			return plan.Constant(v)
+		}
+		return e
+	})
+}
+
 func perRow(b *testing.B, run func() error) {
 	b.ReportAllocs()
 	for b.Loop() {
@@ -56,7 +66,7 @@ func BenchmarkFilter(b *testing.B) {
 		"or":         apply(b, "or", apply(b, "=", c["mode"], rail), apply(b, "<", c["count"], number(10))),
 	} {
 		b.Run(name, func(b *testing.B) {
-			filter, _ := CompileFilter([]*plan.Expr{e}, input, 0)
+			filter, _ := CompileFilter([]*plan.Expr{folded(e)}, input, 0)
 			perRow(b, func() error { _, err := filter(batch); return err })
 		})
 	}
@@ -78,7 +88,7 @@ func BenchmarkProject(b *testing.B) {
 		"round":            apply(b, "round", apply(b, "/", c["weight"], c["count"]), one),
 	} {
 		b.Run(name, func(b *testing.B) {
-			program, _ := Compile(e, input, 0)
+			program, _ := Compile(folded(e), input, 0)
 			perRow(b, func() error { _, err := program(batch); return err })
 		})
 	}

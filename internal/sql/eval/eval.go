@@ -53,13 +53,16 @@ func CompileFilter(conditions []*plan.Expr, input []plan.Column, partition int) 
 	if err != nil {
 		return nil, err
 	}
-	filters := filtersOf(roots)
+	filters, all := filtersOf(roots), []int32{}
 	return func(b columns.Batch) (_ []int32, err error) {
 		defer catchTooLarge(&err)
-		rows := slices.Clone(b.Selection)
-		if rows == nil {
-			rows = columns.Sequence(0, b.Len)
+		if b.Selection == nil {
+			if len(all) < b.Len {
+				all = columns.Sequence(0, b.Len)
+			}
+			b.Selection = all[:b.Len]
 		}
+		rows := slices.Clone(b.Selection)
 		for i := 0; i < len(filters) && len(rows) > 0 && err == nil; i++ {
 			b.Selection = rows
 			rows, err = filters[i](newScope(b), rows)

@@ -54,6 +54,9 @@ func (s speller) value(v *columns.Vector, i int, nested bool) string {
 		return fmt.Sprintf("%s%d-%d", sign, months/12, months%12)
 	case kind == columns.DayTime:
 		sign, n := signOf(columns.Values[int64](v)[i])
+		if v.Type.To != columns.Second { // A cast from a decimal leaves a rest, which Spark doesn't show.
+			n -= n % uint64(calendar.Unit(v.Type.To))
+		}
 		return fmt.Sprintf("%s%d %02d:%02d:%02d.%06d000", sign, n/calendar.Day, n/calendar.Hour%24, n/calendar.Minute%60, n/calendar.Second%60, n%calendar.Second)
 	case kind.Nested():
 		return s.nested(v, i)

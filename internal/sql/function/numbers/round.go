@@ -141,6 +141,10 @@ func (r rounder) floats(v *columns.Vector, valid columns.Bitmap) *columns.Vector
 		if out[i] = f; !finite(f) {
 			continue
 		}
+		if rounded, clear := r.quickly(f); clear {
+			out[i] = rounded
+			continue
+		}
 		x, scale := decimal.Digits(f)
 		if r.digits < scale {
 			x, _ = decimal.Round(x, scale, r.digits, r.mode)
@@ -153,6 +157,17 @@ func (r rounder) floats(v *columns.Vector, valid columns.Bitmap) *columns.Vector
 		}
 	}
 	return loop.WriteFloats(r.result, out, valid)
+}
+
+// quickly rounds a double that is too far from a half for the error of a multiplication to matter.
+func (r rounder) quickly(f float64) (rounded float64, clear bool) {
+	const exactPowers = 22
+	if r.result.Kind != columns.Float64 || r.digits < 0 || r.digits > exactPowers {
+		return 0, false
+	}
+	unit := math.Pow10(r.digits)
+	whole := math.RoundToEven(f * unit)
+	return whole/unit + 0, math.Abs(whole) < 1<<40 && math.Abs(f*unit-whole) < 0.499 // Adding 0 turns -0.0 into 0.
 }
 
 func (r rounder) exact(v *columns.Vector, row int) (columns.Int128, bool) {

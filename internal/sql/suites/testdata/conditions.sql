@@ -40,6 +40,11 @@ SELECT 0.5000000000000000000000000000000000001 = cast(1 AS decimal(38, 0));
 --> (0.5000000000000000000000000000000000001 = CAST(1 AS DECIMAL(38,0))):boolean
 --> true
 SELECT n, n > 0.5, n >= 0.5, n < -0.5, n <= -0.5, 0.5 > n, 0.5 <= n, n < 99999999999999999999.5 AS beyond FROM VALUES (-1), (0), (1), (null) t(n);
+--> n:int,(n > 0):boolean,(n >= 1):boolean,(n < 0):boolean,(n <= -1):boolean,(1 > n):boolean,(1 <= n):boolean,beyond:boolean
+--> -1	false	false	true	true	true	false	true
+--> 0	false	false	false	false	true	false	true
+--> 1	true	true	false	false	false	true	true
+--> NULL	NULL	NULL	NULL	NULL	NULL	NULL	true
 SELECT 1 = true;
 --> error DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES
 SELECT 1 = 'a';
