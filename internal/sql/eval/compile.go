@@ -6,8 +6,6 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/cast"
-	"example.com/tandem/internal/sql/function"
-	"example.com/tandem/internal/sql/function/builtin"
 	"example.com/tandem/internal/sql/keys"
 	"example.com/tandem/internal/sql/loop"
 	"example.com/tandem/internal/sql/plan"
@@ -22,6 +20,7 @@ type node struct {
 	reads   reading
 	// guarded says that it may be computed only for the rows that need it, since it can fail or is volatile.
 	guarded, volatile bool
+	failed            bool             // It has failed for rows that may not need it, so it is no longer tried on those.
 	shared            bool             // Several nodes use it.
 	dictionary        *dictionaryCache // nil unless it is a function of one column of strings
 	closure           *closure         // of a Lambda
@@ -189,35 +188,4 @@ func member(boolean columns.Type, list *columns.Vector) func(*columns.Vector) (*
 		}
 		return out, nil
 	}
-}
-
-func (c *compiler) call(n *node) (computer, error) {
-	f := builtin.Find(n.Name)
-	if f == nil || f.Kernel == nil {
-		return nil, fmt.Errorf("eval: %s has no kernel", n.Name)
-	}
-	site, literalSize := function.Site{Expr: n.Expr, Partition: c.partition, Lambdas: make([]function.Lambda, len(n.args))}, int64(0)
-	for i, arg := range n.args {
-		if arg.Kind == plan.Lambda {
-			site.Lambdas[i] = arg.closure.call
-		} else if arg.Kind == plan.Literal && arg.Type.Kind.Nested() {
-			literalSize += arg.Value.Size()
-		}
-	}
-	kernel, err := f.Kernel(site)
-	whole := func(s *scope) (*columns.Vector, error) {
-		args, err := values(n.args, s)
-		if err != nil {
-			return nil, err
-		}
-		return kernel(s.Count(), args)
-	}
-	if literalSize == 0 {
-		return whole, err
-	}
-	return func(s *scope) (*columns.Vector, error) {
-		return inPieces(s.Count(), literalSize, func(start, end int) (*columns.Vector, error) {
-			return whole(s.narrow(columns.Sequence(start, end)))
-		})
-	}, err
 }

@@ -47,9 +47,20 @@ type Function struct {
 	Total bool
 	// TotalFor says so of one call, for a function that fails only for some types or some arguments.
 	TotalFor func(*plan.Expr) bool
+	Guard    Guard
 
 	Accumulation
 }
+
+// A Guard is the argument of an operator that Spark computes first. Where that is null, an error in the other isn't raised.
+type Guard uint8
+
+// The guards.
+const (
+	Unguarded Guard = iota
+	LeftGuards
+	RightGuards
+)
 
 // A Kernel computes a call for n rows. Each argument has n values, but for a lambda, which is nil.
 // The kernel sees to nulls itself, and must not fail for what lies in a null's place. It
@@ -85,7 +96,7 @@ type Call struct {
 	Function *Function
 	Name     string       // as it was written, in lower case
 	Args     []*plan.Expr // nil for a lambda
-	// Labels has each argument's name as a result column, and so a struct's field. Resolve may change them.
+	// Labels has each argument's name as a result column, and so a struct's field.
 	Labels []string
 	// Lambda resolves the lambda that is argument i. It takes the first few of the
 	// variables that are offered, and at least the required number.

@@ -45,14 +45,21 @@ func (o *operator) entry(f function.Function) function.Function {
 		}
 		return o.resolve(c)
 	}
-	f.Kernel, f.TotalFor = o.kernel(false), o.total
+	f.Kernel, f.TotalFor, f.Guard = o.kernel(false), o.total, o.guard()
 	return f
+}
+
+func (o *operator) guard() function.Guard {
+	if o.zeroClass != "" {
+		return function.RightGuards
+	}
+	return function.LeftGuards
 }
 
 func (o *operator) tryEntry(name string) function.Function {
 	return function.Function{
 		Name: name, Usage: name + "(a, b)", Doc: "Is `a " + o.sign + " b`, or null where that is an error.",
-		Kernel: o.kernel(true), Total: true,
+		Kernel: o.kernel(true), Total: true, Guard: o.guard(),
 		Resolve: func(c function.Call) (*plan.Expr, error) {
 			if e, found, err := ofTimes(c, 2); found || err != nil {
 				return e, err

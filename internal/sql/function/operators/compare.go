@@ -2,7 +2,6 @@ package operators
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
@@ -16,7 +15,7 @@ import (
 
 var comparisons = []function.Function{
 	{Name: plan.Equal, Aliases: []string{"=="}, Usage: "a = b", Doc: "Tells whether two values are equal. NaN equals NaN.",
-		Label: infix("="), Resolve: compareAs(plan.Equal), Kernel: comparing(equal), Total: true},
+		Label: infix("="), Resolve: compareAs(plan.Equal), Kernel: comparing(equal), Total: true, Guard: function.LeftGuards},
 	{Name: "!=", Aliases: []string{"<>"}, Usage: "a != b", Doc: "Tells whether two values differ.",
 		Label: func(_ string, args []string) string { return "(NOT (" + args[0] + " = " + args[1] + "))" },
 		Resolve: func(c function.Call) (*plan.Expr, error) {
@@ -41,31 +40,45 @@ var comparisons = []function.Function{
 
 func ordering(sign, words string, accepted orders) function.Function {
 	return function.Function{Name: sign, Usage: "a " + sign + " b", Doc: "Tells whether `a` is " + words + " `b`.",
-		Label: infix(sign), Kernel: comparing(accepted), Total: true,
+		Kernel: comparing(accepted), Total: true, Guard: function.LeftGuards,
 		Resolve: func(c function.Call) (_ *plan.Expr, err error) {
 			if c.Args, err = c.Bind(function.Any, function.Any); err != nil {
 				return nil, err
 			}
-			if answer := roundBound(c, accepted); answer != nil {
+			if answer := roundBound(c.Args, accepted); answer != nil {
 				return answer, nil
 			}
 			return compareAs(sign)(c)
-		}}
+		},
+		Accumulation: function.Accumulation{Caption: func(c function.Call, _ []string) string { return labelOrdering(c, accepted) }}}
 }
 
-// roundBound makes a bigint of a decimal literal that bounds an integer, and Spark shows that in
-// the column's name: n > 1.5 is n > 1. For a literal beyond all bigints it returns the answer.
-func roundBound(c function.Call, accepted orders) (answer *plan.Expr) {
-	side := slices.IndexFunc(c.Args, func(e *plan.Expr) bool {
+func labelOrdering(c function.Call, accepted orders) string {
+	args, labels := slices.Clone(c.Args), slices.Clone(c.Labels)
+	if answer := roundBound(args, accepted); answer != nil {
+		return answer.Value.Spell(0)
+	}
+	for i, arg := range args {
+		if arg != c.Args[i] {
+			labels[i] = arg.Value.Spell(0)
+		}
+	}
+	return infix(c.Name)(c.Name, labels)
+}
+
+// roundBound makes a bigint of a decimal literal that bounds an integer, so n > 1.5 is n > 1, even
+// in the column's name. For a literal beyond all bigints it returns the answer, which Spark gives for a null too.
+func roundBound(args []*plan.Expr, accepted orders) (answer *plan.Expr) {
+	side := slices.IndexFunc(args, func(e *plan.Expr) bool {
 		return e.Kind == plan.Literal && e.Type.Kind == columns.Decimal && !e.Value.IsNull(0)
 	})
-	if side < 0 || !c.Args[1-side].Type.Kind.Integer() {
+	if side < 0 || !args[1-side].Type.Kind.Integer() {
 		return nil
 	}
 	if side == 0 {
 		accepted ^= less | greater
 	}
-	mode, bound := decimal.Floor, c.Args[side].Value
+	mode, bound := decimal.Floor, args[side].Value
 	if accepted == less || accepted == greater|equal {
 		mode = decimal.Ceiling
 	}
@@ -74,10 +87,7 @@ func roundBound(c function.Call, accepted orders) (answer *plan.Expr) {
 	if !fits {
 		return function.Literal((accepted&greater != 0) == (rounded.High < 0))
 	}
-	c.Args[side] = function.Literal(whole)
-	if c.Labels != nil {
-		c.Labels[side] = strconv.FormatInt(whole, 10)
-	}
+	args[side] = function.Literal(whole)
 	return nil
 }
 

@@ -39,8 +39,8 @@ SELECT a FROM VALUES (1Y), (127Y), (null) t(a) WHERE a < 300 AND a != 1.5 AND a 
 SELECT 0.5000000000000000000000000000000000001 = cast(1 AS decimal(38, 0));
 --> (0.5000000000000000000000000000000000001 = CAST(1 AS DECIMAL(38,0))):boolean
 --> true
-SELECT n, n > 0.5, n >= 0.5, n < -0.5, n <= -0.5, 0.5 > n, 0.5 <= n, n < 99999999999999999999.5 AS beyond FROM VALUES (-1), (0), (1), (null) t(n);
---> n:int,(n > 0):boolean,(n >= 1):boolean,(n < 0):boolean,(n <= -1):boolean,(1 > n):boolean,(1 <= n):boolean,beyond:boolean
+SELECT n, n > 0.5, n >= 0.5, n < -0.5, n <= -0.5, 0.5 > n, 0.5 <= n, n < 99999999999999999999.5 FROM VALUES (-1), (0), (1), (null) t(n);
+--> n:int,(n > 0):boolean,(n >= 1):boolean,(n < 0):boolean,(n <= -1):boolean,(1 > n):boolean,(1 <= n):boolean,true:boolean
 --> -1	false	false	true	true	true	false	true
 --> 0	false	false	false	false	true	false	true
 --> 1	true	true	false	false	false	true	true
@@ -93,6 +93,10 @@ SELECT a, a != 0 AND 1 / a > 0, a = 0 OR 1 / a > 0, if(a = 0, -1, 1 / a), coales
 --> 0	false	true	-1.0	0.0	0.0	none	0.0
 --> 1	true	true	1.0	1.0	1.0	NULL	1.0
 --> 2	true	true	0.5	2.0	0.5	some	2.0
+SELECT a + int(s), a = int(s), int(s) / a, nullif(length, 0) * (1 / length) FROM VALUES (null, 'x', 0), (2, '4', 1) t(a, s, length);
+--> (a + s):int,(a = s):boolean,(s / a):double,(nullif(length, 0) * (1 / length)):double
+--> 6	false	2.0	1.0
+--> NULL	NULL	NULL	NULL
 
 -- Choices.
 SELECT CASE a WHEN 1 THEN 1.5 WHEN 2 THEN 10 ELSE null END, if(a > 1, array(a), array(1.5)), if(null, 1, 2L) FROM VALUES (1), (2), (null) t(a);
