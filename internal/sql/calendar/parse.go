@@ -195,14 +195,10 @@ func (r *reading) clock() int64 {
 	if r.known[halfDayHourFromOne] {
 		r.set(halfDayHour, r.get(halfDayHourFromOne, 1, 12)%12)
 	}
-	switch {
-	case r.known[hourField]:
+	if r.known[hourField] {
 		r.set(halfDay, r.values[hourField]/12)
 		r.set(halfDayHour, r.values[hourField]%12)
-	case r.known[halfDay]:
-		r.set(hourField, 12*r.values[halfDay]+r.get(halfDayHour, 0, 11))
-	default:
-		r.set(hourField, r.values[halfDayHour])
 	}
+	r.set(hourField, 12*r.values[halfDay]+r.get(halfDayHour, 0, 11))
 	return r.get(hourField, 0, 23)*Hour + r.get(minuteField, 0, 59)*Minute + r.get(secondField, 0, 59)*Second + r.values[nanoField]/1000
 }

@@ -79,7 +79,7 @@ func wordsWith(forms func(title) [2]string) zoneWords {
 
 // zone reads an offset, which may follow UTC or GMT, or else the longest of the words.
 func (s *scanner) zone(words zoneWords) Zone {
-	if s.takeWord("UTC") || s.takeWord("GMT") || s.takeWord("UT") {
+	if s.takeWord("GMT0") || s.takeWord("UTC") || s.takeWord("GMT") || s.takeWord("UT") {
 		ahead := *s
 		offset := ahead.offset(isoOffset)
 		if ahead.failed || !s.atSign() {

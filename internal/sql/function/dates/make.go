@@ -2,6 +2,7 @@ package dates
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/calendar"
@@ -92,8 +93,21 @@ func makeTimestamp(name string, t columns.Type, zone, doc string) function.Funct
 			}
 			return function.TakesOrNull(t, params...)(c)
 		},
-		Kernel: inZone(ofResult, makeTimestampKernel),
+		Label: makeTimestampLabel, Kernel: inZone(ofResult, makeTimestampKernel),
 	}
+}
+
+// makeTimestampLabel follows Spark, which names some forms by the expression that it turns them into.
+func makeTimestampLabel(name string, args []string) string {
+	switch fromFields := len(args) >= len(dateAndTime); {
+	case fromFields && name == "try_make_timestamp":
+		args = args[:len(dateAndTime)]
+	case !fromFields && strings.HasSuffix(name, "_ltz"):
+		name = "make_timestamp"
+	case !fromFields && name == "try_make_timestamp_ntz":
+		args = []string{callLabel("make_timestamp_ntz", args...)}
+	}
+	return callLabel(name, args...)
 }
 
 // fromDate resolves the form that takes a date and a TIME, of which tandem has only the null.
@@ -116,7 +130,7 @@ func makeTimestampKernel(site function.Site, session *calendar.Zone) function.Pr
 		if len(args) > len(dateAndTime) {
 			var err error
 			if z, err = load(args[len(dateAndTime)].Text(row)); err != nil {
-				return 0, failure(site, err)
+				return 0, err
 			}
 		}
 		f := fieldsAt(args, row)

@@ -156,6 +156,11 @@ SELECT try_make_timestamp(2023, 2, 29, 0, 0, 0), try_make_timestamp_ntz(2024, 1,
   try_make_timestamp(2024, 1, 1, 0, 0, 60.5), try_make_timestamp(2024, 1, 1, 1, 1, 1, 'UTC');
 --> try_make_timestamp(2023, 2, 29, 0, 0, 0):timestamp,try_make_timestamp_ntz(2024, 1, 1, 24, 0, 0):timestamp_ntz,try_make_timestamp_ltz(2024, 1, 1, 0, 0, -1):timestamp,try_make_timestamp(2024, 1, 1, 0, 0, 60.5):timestamp,try_make_timestamp(2024, 1, 1, 1, 1, 1):timestamp
 --> NULL	NULL	NULL	NULL	2024-01-01 01:01:01
+SELECT try_make_timestamp_ltz(2024, 1, 1, 1, 1, 1, 'CET'), try_make_timestamp(DATE '2024-01-01'), make_timestamp_ltz(DATE '2024-01-01', NULL);
+--> try_make_timestamp_ltz(2024, 1, 1, 1, 1, 1, CET):timestamp,try_make_timestamp(DATE '2024-01-01'):timestamp,make_timestamp(DATE '2024-01-01', NULL):timestamp
+--> 2024-01-01 00:01:01	2024-01-01 00:00:00	NULL
+SELECT try_make_timestamp(2024, 1, 1, 0, 0, 0, 'Mars/Olympus');
+--> error INVALID_TIMEZONE
 SELECT make_date(2023, 2, 29);
 --> error DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION
 SELECT make_timestamp(2024, 1, 1, 0, 0, 60.5);

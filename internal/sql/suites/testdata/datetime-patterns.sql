@@ -26,7 +26,7 @@ SELECT s, p, try_to_timestamp(s, p) AS parsed FROM VALUES
   ('20240704130509', 'yyyyMMddHHmmss'), ('20240704130509123', 'yyyyMMddHHmmssSSS'), ('7042024', 'Mddyyyy'), ('70424', 'Mddyy'),
   ('99', 'yy'), ('12345', 'yyyy'), ('+12345', 'yyyy'), ('+2024', 'yyyy'), ('-0044', 'yyyy'), ('44 bc', 'y G'), ('-0', 'y'),
   ('4 JUL 2024', 'd MMM y'), ('4 July 2024', 'd MMM y'), ('4 july 2024', 'd MMMM y'), ('2024 366', 'y D'), ('2023 366', 'y D'), ('2 32', 'M D'), ('1 32', 'M D'),
-  ('12:30 AM', 'hh:mm a'), ('12:30 pm', 'hh:mm a'), ('12:30', 'hh:mm'), ('00:30', 'hh:mm'), ('24', 'kk'), ('24', 'HH'), ('13 AM', 'HH a'), ('PM', 'a'),
+  ('12:30 AM', 'hh:mm a'), ('12:30 pm', 'hh:mm a'), ('12:30', 'hh:mm'), ('00:30', 'hh:mm'), ('24', 'kk'), ('24', 'HH'), ('12', 'KK'), ('13 AM', 'HH a'), ('PM', 'a'),
   ('1.5', 's.SSS'), ('1.5678', 's.SSS'), ('1.123456789', 's.SSSSSSSSS'), ('60', 'ss'), ('3 4', 'd d'), ('3 3', 'd d'),
   ('10', 'HH[:mm[:ss]]'), ('10:20', 'HH[:mm[:ss]]'), ('10:20:3', 'HH[:mm[:ss]]'), ('t10', "'T'HH"), ('', ''),
   ('10Z', 'HHX'), ('10+0530', 'HHX'), ('10+05', 'HHXX'), ('10-05:30', 'HHXXX'), ('10+0000', 'HHZ'), ('10Z', 'HHZ'), ('10+19', 'HHX'),
@@ -61,6 +61,7 @@ SELECT s, p, try_to_timestamp(s, p) AS parsed FROM VALUES
 --> 10:20:3	HH[:mm[:ss]]	NULL
 --> 10Z	HHX	1970-01-01 05:00:00
 --> 10Z	HHZ	NULL
+--> 12	KK	NULL
 --> 12345	yyyy	NULL
 --> 12:30	hh:mm	1970-01-01 00:30:00
 --> 12:30 AM	hh:mm a	1970-01-01 00:30:00

@@ -54,9 +54,9 @@ SELECT c, -c, c + c, c - make_interval(1), c * 1.5, 2 * c, c / 2 FROM spans;
 --> -1 months 1 days	1 months -1 days	-2 months 2 days	-1 years -1 months 1 days	-1 months 1 days 12 hours	-2 months 2 days	12 hours
 --> 1 years 1 months 3 days 26 hours 1.5 seconds	-1 years -1 months -3 days -26 hours -1.5 seconds	2 years 2 months 6 days 52 hours 3 seconds	1 months 3 days 26 hours 1.5 seconds	1 years 7 months 4 days 51 hours 2.25 seconds	2 years 2 months 6 days 52 hours 3 seconds	6 months 1 days 25 hours 0.75 seconds
 --> NULL	NULL	NULL	NULL	NULL	NULL	NULL
-SELECT INTERVAL 1 DAY + INTERVAL 1 MINUTE, INTERVAL 1 HOUR - INTERVAL 1 HOUR, INTERVAL 1 YEAR + INTERVAL 1 YEAR;
---> (INTERVAL '1' DAY + INTERVAL '01' MINUTE):interval day to minute,(INTERVAL '01' HOUR - INTERVAL '01' HOUR):interval hour,(INTERVAL '1' YEAR + INTERVAL '1' YEAR):interval year
---> 1 00:01:00.000000000	0 00:00:00.000000000	2-0
+SELECT INTERVAL 1 DAY + INTERVAL 1 MINUTE, INTERVAL 1 HOUR - INTERVAL 0.5 SECONDS, INTERVAL 1 HOUR - INTERVAL 1 HOUR, INTERVAL 1 YEAR + INTERVAL 1 YEAR;
+--> (INTERVAL '1' DAY + INTERVAL '01' MINUTE):interval day to minute,(INTERVAL '01' HOUR - INTERVAL '00.5' SECOND):interval hour to second,(INTERVAL '01' HOUR - INTERVAL '01' HOUR):interval hour,(INTERVAL '1' YEAR + INTERVAL '1' YEAR):interval year
+--> 1 00:01:00.000000000	0 00:59:59.500000000	0 00:00:00.000000000	2-0
 SELECT extract(YEAR FROM ym), extract(MONTH FROM ym), extract(DAY FROM dt), extract(HOUR FROM dt), extract(MINUTE FROM dt), extract(SECOND FROM dt),
   extract(YEAR FROM c), extract(MONTH FROM c), extract(DAY FROM c), extract(HOUR FROM c), extract(SECOND FROM c) FROM spans;
 --> extract(YEAR FROM ym):int,extract(MONTH FROM ym):tinyint,extract(DAY FROM dt):int,extract(HOUR FROM dt):tinyint,extract(MINUTE FROM dt):tinyint,extract(SECOND FROM dt):decimal(8,6),extract(YEAR FROM c):int,extract(MONTH FROM c):tinyint,extract(DAY FROM c):int,extract(HOUR FROM c):tinyint,extract(SECOND FROM c):decimal(8,6)
