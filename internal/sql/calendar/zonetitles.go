@@ -32,6 +32,7 @@ var titles = []title{
 	seasonal("JST", "JDT", "Japan", "Asia/Tokyo"),
 	seasonal("AEST", "AEDT", "Australian Eastern", "Australia/Sydney", "Australia/Melbourne"),
 	seasonal("NZST", "NZDT", "New Zealand", "Pacific/Auckland"),
+	european("WET", "WEST", "Western European", "Atlantic/Canary"),
 	european("CET", "CEST", "Central European", "Europe/Paris", "Europe/Berlin", "Europe/Madrid", "Europe/Rome", "Europe/Zurich"),
 	european("EET", "EEST", "Eastern European", "Europe/Bucharest", "Europe/Athens", "Europe/Helsinki"),
 	// Java reads the short forms of these as other regions, so they are only written.
@@ -79,7 +80,10 @@ func wordsWith(forms func(title) [2]string) zoneWords {
 
 // zone reads an offset, which may follow UTC or GMT, or else the longest of the words.
 func (s *scanner) zone(words zoneWords) Zone {
-	if s.takeWord("GMT0") || s.takeWord("UTC") || s.takeWord("GMT") || s.takeWord("UT") {
+	if s.takeWord("GMT0") {
+		return Zone{}
+	}
+	if s.takeWord("UTC") || s.takeWord("GMT") || s.takeWord("UT") {
 		ahead := *s
 		offset := ahead.offset(isoOffset)
 		if ahead.failed || !s.atSign() {

@@ -12,7 +12,6 @@ import (
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
-	"example.com/tandem/internal/sql/sqlerr"
 )
 
 // Families are the package's rows of the table of functions.
@@ -21,16 +20,8 @@ var Families = []function.Family{{
 	Functions: slices.Concat(
 		present, fields, extraction, dayFunctions, unitFunctions, truncation, textFunctions, epochFunctions, zoneFunctions,
 		constructors, momentOperators, intervalOperators,
-		refused("the TIME type", "current_time", "make_time", "time_diff", "time_trunc", "to_time", "try_to_time"),
-		refused("windows of event time", "session_window", "window", "window_time"),
 	),
 }}
-
-func refused(what string, names ...string) []function.Function {
-	return []function.Function{{Name: names[0], Aliases: names[1:], Resolve: func(c function.Call) (*plan.Expr, error) {
-		return nil, sqlerr.Refuse("%s, which %s needs", what, c.Name)
-	}}}
-}
 
 const tryPrefix = "try_"
 

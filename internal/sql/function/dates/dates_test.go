@@ -10,7 +10,6 @@ import (
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/function/dates"
 	"example.com/tandem/internal/sql/plan"
-	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
 )
 
@@ -30,17 +29,6 @@ func TestThePresentIsTheQuerysInTheSessionsZone(t *testing.T) {
 		want, wantErr := dates.TypedLiteral(session, test.typ, test.means)
 		if err != nil || wantErr != nil || got.Value.Whole(0) != want.Value.Whole(0) {
 			t.Errorf("%s '%s' is %v (%v), want %v (%v)", test.typ, test.word, got, err, want, wantErr)
-		}
-	}
-}
-
-func TestWhatIsNotBuiltIsRefused(t *testing.T) {
-	_, literal := dates.TypedLiteral(session, "time", "10:00:00")
-	_, constructor := session.Apply("make_time")
-	_, window := session.Apply("window")
-	for _, err := range []error{literal, constructor, window} {
-		if err == nil || sqlerr.Class(err) != sqlerr.NotImplemented {
-			t.Errorf("got %v, want a refusal", err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/decimal"
 	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/loop"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
 )
@@ -59,7 +60,7 @@ var errFineSeconds = sqlerr.New("ARITHMETIC_OVERFLOW", "a timestamp can't hold a
 func microsIn(v *columns.Vector, row int, unit int64) (int64, error) {
 	if v.Type.Kind.Float() {
 		count := v.Float(row)
-		return orFail(saturate(count*float64(unit)), !math.IsNaN(count) && !math.IsInf(count, 0), function.ErrNull)
+		return orFail(loop.Truncate(count*float64(unit)), !math.IsNaN(count) && !math.IsInf(count, 0), function.ErrNull)
 	}
 	count := v.Whole(row)
 	if v.Type.Kind.Integer() {
@@ -73,15 +74,4 @@ func microsIn(v *columns.Vector, row int, unit int64) (int64, error) {
 	}
 	back, _ := decimal.Rescale(wide, secondsType.Scale, v.Type.Scale)
 	return orFail(micros, back == count, errFineSeconds)
-}
-
-// saturate drops a fraction as Java's conversion does, which gives the nearest bound for a number out of range.
-func saturate(x float64) int64 {
-	switch {
-	case math.IsNaN(x):
-		return 0
-	case x >= 1<<63:
-		return math.MaxInt64
-	}
-	return int64(max(x, math.MinInt64))
 }

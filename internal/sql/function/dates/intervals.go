@@ -7,6 +7,7 @@ import (
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/decimal"
 	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/loop"
 	"example.com/tandem/internal/sql/sqlerr"
 )
 
@@ -139,7 +140,7 @@ func (p product) length(args []*columns.Vector, row int) (int64, error) {
 	}
 	if by.Type.Kind.Float() {
 		scaled := math.Round(p.float(float64(length), by.Float(row)))
-		return orFail(saturate(scaled), -(1<<63) <= scaled && scaled < 1<<63, p.overflow(args))
+		return orFail(loop.Truncate(scaled), -(1<<63) <= scaled && scaled < 1<<63, p.overflow(args))
 	}
 	wide, ok := exact(columns.Widen(length), by.Whole(row), by.Type.Scale)
 	length, fits := wide.Int64()
@@ -164,10 +165,10 @@ func isZero(v *columns.Vector, row int) bool {
 
 // fromFractions drops a part of a month, and moves a part of a day into the microseconds.
 func fromFractions(months, days, micros float64) (columns.CalendarInterval, bool) {
-	wholeMonths, monthsFit := calendar.Narrow(saturate(months))
-	wholeDays, daysFit := calendar.Narrow(saturate(days))
+	wholeMonths, monthsFit := calendar.Narrow(loop.Truncate(months))
+	wholeDays, daysFit := calendar.Narrow(loop.Truncate(days))
 	micros += float64(calendar.Day * (days - float64(wholeDays)))
-	return columns.CalendarInterval{Months: wholeMonths, Days: wholeDays, Microseconds: saturate(roundUpAtHalf(micros))}, monthsFit && daysFit
+	return columns.CalendarInterval{Months: wholeMonths, Days: wholeDays, Microseconds: loop.Truncate(roundUpAtHalf(micros))}, monthsFit && daysFit
 }
 
 func divideLengths(args []*columns.Vector, row int) (int64, error) {
