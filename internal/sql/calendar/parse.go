@@ -195,10 +195,14 @@ func (r *reading) clock() int64 {
 	if r.known[halfDayHourFromOne] {
 		r.set(halfDayHour, r.get(halfDayHourFromOne, 1, 12)%12)
 	}
-	if r.known[hourField] {
+	hour := 12*r.values[halfDay] + r.get(halfDayHour, 0, 11)
+	// Java checks one form of the hour against another only if no smaller unit is skipped.
+	skips := r.known[secondField] && !r.known[minuteField] || r.known[nanoField] && !r.known[secondField]
+	if !r.known[hourField] || r.known[halfDay] && r.known[halfDayHour] {
+		r.set(hourField, hour)
+	} else if !skips {
 		r.set(halfDay, r.values[hourField]/12)
 		r.set(halfDayHour, r.values[hourField]%12)
 	}
-	r.set(hourField, 12*r.values[halfDay]+r.get(halfDayHour, 0, 11))
 	return r.get(hourField, 0, 23)*Hour + r.get(minuteField, 0, 59)*Minute + r.get(secondField, 0, 59)*Second + r.values[nanoField]/1000
 }

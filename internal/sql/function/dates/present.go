@@ -5,6 +5,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/calendar"
+	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/types"
@@ -49,6 +50,19 @@ func nowAs(t columns.Type, c *function.Context, z *calendar.Zone) *plan.Expr {
 		return literal(t, z.ToLocal(instant))
 	}
 	return literal(t, instant)
+}
+
+// Cast is cast.Explicit, and also takes a constant such as 'today' for a date or a timestamp.
+func Cast(c *function.Context, e *plan.Expr, to columns.Type, try bool) (*plan.Expr, error) {
+	if e.Type.Kind == columns.String && to.Kind.Instant() {
+		// A constant that fails is left to fail if the query comes to compute it.
+		if text, err := c.Fold(e); err == nil && text != nil && !text.IsNull(0) {
+			if special := Special(c, text.Text(0), to); special != nil {
+				return special, nil
+			}
+		}
+	}
+	return cast.Explicit(e, to, c.Zone, try)
 }
 
 var daysFromToday = map[string]int32{"yesterday": -1, "today": 0, "tomorrow": 1}

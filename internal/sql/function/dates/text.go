@@ -70,7 +70,7 @@ func converting(t columns.Type) func(function.Call) (*plan.Expr, error) {
 		case err != nil:
 			return nil, err
 		case len(args) == 1:
-			return cast.Explicit(args[0], t, c.Zone, trying(c.Function.Name))
+			return Cast(c.Context, args[0], t, trying(c.Function.Name))
 		case t.Kind == columns.Date:
 			return c.Cast(byPattern(c, types.Timestamp, args[0], args[1]), t), nil
 		}

@@ -15,9 +15,9 @@ SELECT TIMESTAMP '2024-01-01 10:00 UTC';
 SELECT TIMESTAMP_NTZ '10:00:00';
 --> error INVALID_TYPED_LITERAL
 SELECT DATE 'tomorrow' - DATE 'yesterday' AS span, DATE 'today' = current_date AS today, hour(TIMESTAMP_NTZ 'today') AS midnight,
-  CAST('today' AS DATE) = curdate() AS by_cast;
---> span:interval day,today:boolean,midnight:int,by_cast:boolean
---> 2 00:00:00.000000000	true	0	true
+  CAST('today' AS DATE) = curdate() AS by_cast, to_date('today') = curdate() AS by_function, try_to_timestamp('epoch');
+--> span:interval day,today:boolean,midnight:int,by_cast:boolean,by_function:boolean,try_to_timestamp(epoch):timestamp
+--> 2 00:00:00.000000000	true	0	true	true	1970-01-01 00:00:00
 SELECT now() = current_timestamp(), localtimestamp() = CAST(now() AS TIMESTAMP_NTZ), unix_timestamp() = unix_seconds(now()), current_timezone();
 --> (now() = current_timestamp()):boolean,(localtimestamp() = CAST(now() AS TIMESTAMP_NTZ)):boolean,(unix_timestamp(current_timestamp(), yyyy-MM-dd HH:mm:ss) = unix_seconds(now())):boolean,current_timezone():string
 --> true	true	true	UTC
