@@ -148,7 +148,9 @@ func (a *analysis) showPartitions(s *syntax.Show) (*Result, error) {
 	for _, file := range files {
 		var levels []string
 		for _, level := range file.Partition() {
-			levels = append(levels, string(filesys.AppendPartition(nil, level.Column, []byte(level.Text))))
+			if !level.Above {
+				levels = append(levels, string(filesys.AppendPartition(nil, level.Column, []byte(level.Text))))
+			}
 		}
 		folders[strings.Join(levels, "/")] = true
 	}
