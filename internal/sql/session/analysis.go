@@ -48,7 +48,10 @@ func (s *Session) analyze(ctx context.Context) *analysis {
 		Session: s, ctx: ctx, settings: s.currentSettings(), moment: moment{time.Now(), rand.Int64()},
 		ids: &plan.IDs{}, direct: map[*relation]*plan.Table{}, behindCaches: map[*relation]*plan.Table{},
 	}
-	a.env = &resolve.Environment{Catalog: scope{analysis: a}, IDs: a.ids, Functions: eval.NewContext(a.settings.zone, a.moment.time, a.moment.seed)}
+	a.env = &resolve.Environment{
+		Catalog: scope{analysis: a}, IDs: a.ids, Dialect: a.settings.given,
+		Functions: eval.NewContext(a.settings.zone, a.moment.time, a.moment.seed),
+	}
 	return a
 }
 
@@ -129,7 +132,8 @@ func (s scope) definition(r *relation) (_ resolve.Relation, err error) {
 		return resolve.Relation{
 			Name: r.name, View: r.query, Columns: r.columns,
 			Catalog:   scope{s.analysis, append(slices.Clip(s.views), r)},
-			Functions: eval.NewContext(r.zone, at.time, at.seed),
+			Functions: eval.NewContext(r.madeUnder.zone, at.time, at.seed),
+			Dialect:   r.madeUnder.given,
 		}, nil
 	}
 	if s.direct[r] == nil {

@@ -40,16 +40,15 @@ type relation struct {
 	key  key
 	name string // as it was written
 
-	query   syntax.Query
-	columns []string
-	zone    string
-	views   map[key]bool // the temporary views that the query read when the view was made
+	query     syntax.Query
+	columns   []string
+	madeUnder settings
+	views     map[key]bool // the temporary views that the query read when the view was made
 
-	files       plan.Files
-	schema      columns.Schema // nil if it comes from the files
-	partitionBy []string
-	managed     bool // The session chose its folder, so dropping it removes that.
-	opened      atomic.Pointer[plan.Table]
+	files   plan.Files
+	schema  columns.Schema // nil if it comes from the files
+	managed bool           // The session chose its folder, so dropping it removes that.
+	opened  atomic.Pointer[plan.Table]
 }
 
 // sees keeps a temporary view that is made later from hiding a table from this view.

@@ -47,10 +47,10 @@ func (a *analysis) describeTable(s *syntax.DescribeTable) (*Result, error) {
 		return nil, err
 	}
 	list := describeColumns(table.Schema)
-	if r.isTable() && len(r.partitionBy) > 0 {
+	if r.isTable() && len(r.files.PartitionBy) > 0 {
 		list.add("# Partition Information", "", "")
 		list.add("# col_name", "data_type", "comment")
-		for _, name := range r.partitionBy {
+		for _, name := range r.files.PartitionBy {
 			list.add(name, r.schema[indexOf(r.schema, name)].Type.String(), nil)
 		}
 	}

@@ -43,7 +43,7 @@ func (a *analysis) writable(name syntax.Name, partition []syntax.PartitionValue)
 
 func (t *target) fix(given syntax.PartitionValue) error {
 	i := indexOf(t.table.schema, given.Column)
-	if i < 0 || !slices.Contains(t.table.partitionBy, t.table.schema[i].Name) {
+	if i < 0 || !slices.Contains(t.table.files.PartitionBy, t.table.schema[i].Name) {
 		return sqlerr.New("PARTITIONS_NOT_FOUND", "the table `%s` isn't partitioned by `%s`", t.table.name, given.Column)
 	}
 	if given.Value == nil {
@@ -72,8 +72,8 @@ func (t *target) replacing() (plan.Destination, error) {
 		if err != nil {
 			return to, err
 		}
-		_ = text
-		return to, sqlerr.Refuse("replacing one partition")
+		spelled, _ := text.Any(0).(string) // A null is spelled as nothing.
+		to.Within = append(to.Within, spelled)
 	}
 	return to, nil
 }

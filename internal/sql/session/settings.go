@@ -16,6 +16,7 @@ import (
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/engine"
+	"example.com/tandem/internal/sql/resolve"
 	"example.com/tandem/internal/sql/sqlerr"
 )
 
@@ -65,19 +66,21 @@ var known = map[string]setting{
 
 // fixed has those of Spark's settings that decide a query's meaning, with the only value that is built.
 var fixed = map[string]string{
-	"spark.sql.ansi.enabled":                         "true",
-	"spark.sql.caseSensitive":                        "false",
-	"spark.sql.crossJoin.enabled":                    "true",
-	"spark.sql.decimalOperations.allowPrecisionLoss": "true",
-	"spark.sql.groupByAliases":                       "true",
-	"spark.sql.groupByOrdinal":                       "true",
-	"spark.sql.legacy.timeParserPolicy":              "CORRECTED",
-	"spark.sql.mapKeyDedupPolicy":                    "EXCEPTION",
-	"spark.sql.orderByOrdinal":                       "true",
-	"spark.sql.parser.escapedStringLiterals":         "false",
-	"spark.sql.storeAssignmentPolicy":                "ANSI",
-	"spark.sql.timestampType":                        "TIMESTAMP_LTZ",
+	"spark.sql.ansi.enabled":                              "true",
+	"spark.sql.caseSensitive":                             "false",
+	"spark.sql.crossJoin.enabled":                         "true",
+	"spark.sql.decimalOperations.allowPrecisionLoss":      "true",
+	"spark.sql.legacy.timeParserPolicy":                   "CORRECTED",
+	"spark.sql.mapKeyDedupPolicy":                         "EXCEPTION",
+	"spark.sql.parser.escapedStringLiterals":              "false",
+	"spark.sql.prioritizeOrdinalResolutionInSort.enabled": "true",
+	"spark.sql.storeAssignmentPolicy":                     "ANSI",
+	"spark.sql.timestampType":                             "TIMESTAMP_LTZ",
 }
+
+// legacy matches Spark's switches for its older behaviour, which may be set to false.
+var legacy = regexp.MustCompile(`^spark\.sql\.legacy\.(bangEqualsNot|codingErrorAction|consecutiveStringLiterals\.enabled|javaCharsets|` +
+	`negativeIndexInArrayInsert|setopsPrecedence\.enabled)$`)
 
 // tuning matches Spark's settings that change how fast it runs, and never an answer.
 var tuning = regexp.MustCompile(`^spark\.sql\.(adaptive|broadcastTimeout|cbo|codegen|debug|execution|files\.(maxPartitionBytes|openCostInBytes|minPartitionNum)|` +
@@ -136,21 +139,34 @@ func defaultSettings() settings {
 }
 
 // with returns the settings with one of them changed.
-func (s settings) with(name, value string) (settings, error) {
+func (s settings) with(name, value string) (_ settings, err error) {
 	s.given = maps.Clone(s.given)
 	s.given[name] = value
-	if setting, isKnown := known[name]; isKnown {
-		if err := setting.apply(&s, value); err != nil {
-			return s, sqlerr.New("INVALID_CONF_VALUE", "%s can't be %q: %v", name, value, err)
-		}
-		return s, nil
-	}
-	if only, isFixed := fixed[name]; isFixed && !strings.EqualFold(value, only) {
+	setting, isKnown := known[name]
+	_, isDialect := resolve.DialectDefaults[name]
+	only := onlyValue(name)
+	switch {
+	case isKnown:
+		err = setting.apply(&s, value)
+	case isDialect:
+		_, err = either(value, "true", "false")
+	case only != "" && !strings.EqualFold(value, only):
 		return s, sqlerr.Refuse("%s=%s; it is always %s", name, value, only)
-	} else if !isFixed && !tuning.MatchString(name) && (strings.HasPrefix(name, "spark.sql.") || strings.HasPrefix(name, "spark.tandem.")) {
+	case only == "" && !tuning.MatchString(name) && (strings.HasPrefix(name, "spark.sql.") || strings.HasPrefix(name, "spark.tandem.")):
 		return s, sqlerr.Refuse("the setting %s%s", name, sqlerr.Nearest(name, slices.Sorted(maps.Keys(known))))
 	}
+	if err != nil {
+		return s, sqlerr.New("INVALID_CONF_VALUE", "%s can't be %q: %v", name, value, err)
+	}
 	return s, nil
+}
+
+// onlyValue returns the value of a setting that can have no other, or "".
+func onlyValue(name string) string {
+	if legacy.MatchString(name) {
+		return "false"
+	}
+	return fixed[name]
 }
 
 // value returns a setting as SET shows it.
@@ -158,5 +174,8 @@ func (s settings) value(name string) string {
 	if value, isGiven := s.given[name]; isGiven {
 		return value
 	}
-	return cmp.Or(known[name].initial, fixed[name], "<undefined>")
+	if initial, isDialect := resolve.DialectDefaults[name]; isDialect {
+		return strconv.FormatBool(initial)
+	}
+	return cmp.Or(known[name].initial, onlyValue(name), "<undefined>")
 }

@@ -140,7 +140,7 @@ func (a *analysis) showPartitions(s *syntax.Show) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if table.Files.PartitionColumns == 0 && r.partitionBy == nil {
+	if len(table.Files.PartitionBy) == 0 {
 		return nil, sqlerr.New("INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "the table `%s` isn't partitioned", r.name)
 	}
 	files, err := a.fs().Expand(r.files.Paths...)

@@ -94,7 +94,7 @@ func (r *relation) partitionLast(schema columns.Schema, by []string) error {
 			return sqlerr.New("COLUMN_NOT_DEFINED_IN_TABLE", "the table has no column `%s` to partition by%s", name, sqlerr.Nearest(name, schema.Names()))
 		}
 		field := r.schema[i]
-		r.schema, r.partitionBy = append(slices.Delete(r.schema, i, i+1), field), append(r.partitionBy, field.Name)
+		r.schema, r.files.PartitionBy = append(slices.Delete(r.schema, i, i+1), field), append(r.files.PartitionBy, field.Name)
 	}
 	if len(by) > 0 && len(by) == len(schema) {
 		return sqlerr.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "a table needs a column that it isn't partitioned by")
@@ -125,10 +125,7 @@ func (a *analysis) declareTable(r *relation, partitionBy []string) error {
 	if err != nil {
 		return err
 	}
-	if inFolders := table.Schema[len(table.Schema)-table.Files.PartitionColumns:].Names(); len(inFolders) > 0 {
-		r.partitionBy = inFolders
-	}
-	r.schema = table.Schema
+	r.schema, r.files.PartitionBy = table.Schema, table.Files.PartitionBy
 	return nil
 }
 
@@ -148,7 +145,7 @@ func (a *analysis) fillTable(r *relation, s *syntax.CreateTable) error {
 }
 
 func (r *relation) destination(mode plan.SaveMode) plan.Destination {
-	return plan.Destination{Format: r.files.Format, Dir: r.files.Paths[0], Options: r.files.Options, PartitionBy: r.partitionBy, Mode: mode}
+	return plan.Destination{Format: r.files.Format, Dir: r.files.Paths[0], Options: r.files.Options, PartitionBy: r.files.PartitionBy, Mode: mode}
 }
 
 // write optimizes a plan and writes its rows.

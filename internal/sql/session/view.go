@@ -66,7 +66,7 @@ func (a *analysis) defineView(r *relation, s *syntax.CreateView, replaced *relat
 	if err != nil {
 		return err
 	}
-	r.query, r.columns, r.zone, r.views = s.Query, s.Columns, a.settings.zone, map[key]bool{}
+	r.query, r.columns, r.madeUnder, r.views = s.Query, s.Columns, a.settings, map[key]bool{}
 	for read := range a.reads() {
 		switch isTemporary := read.key.space == temporary || read.key.space == global; {
 		case read == replaced:
