@@ -15,12 +15,12 @@ func NewAccumulator(call *plan.Expr) function.Accumulator {
 	return builtin.Find(call.Name).Accumulator(call)
 }
 
-// Arguments computes arguments for the rows that pass a filter. passed numbers those
+// arguments computes arguments for the rows that pass a filter. passed numbers those
 // rows, and is nil if they are all of them. If there are none, args is nil.
-type Arguments func(b columns.Batch) (args []*columns.Vector, passed []int32, err error)
+type arguments func(b columns.Batch) (args []*columns.Vector, passed []int32, err error)
 
-// CompileArguments prepares arguments and their filter, which may be nil.
-func CompileArguments(exprs []*plan.Expr, filter *plan.Expr, input []plan.Column, partition int) (Arguments, error) {
+// compileArguments prepares arguments and their filter, which may be nil.
+func compileArguments(exprs []*plan.Expr, filter *plan.Expr, input []plan.Column, partition int) (arguments, error) {
 	compute, err := eval.CompileAll(exprs, input, partition)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ type update struct {
 	calls     []*call
 	exprs     []*plan.Expr
 	filter    *plan.Expr
-	arguments Arguments
+	arguments arguments
 }
 
 func newGroups(t *task.Context, node *plan.Aggregate) *groups {
@@ -72,7 +72,7 @@ func (g *groups) compile(partition int) (err error) {
 		u.calls, u.exprs = append(u.calls, g.calls[i]), append(u.exprs, c.Call.Args...)
 	}
 	for i, u := range g.updates {
-		g.updates[i].arguments, err = CompileArguments(u.exprs, u.filter, input, partition)
+		g.updates[i].arguments, err = compileArguments(u.exprs, u.filter, input, partition)
 		if err != nil {
 			return err
 		}

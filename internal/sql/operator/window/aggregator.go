@@ -9,7 +9,6 @@ import (
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/operator/aggregate"
 	"example.com/tandem/internal/sql/plan"
-	"example.com/tandem/internal/sql/types"
 )
 
 // narrow is the most rows of a sliding frame that are added up afresh for each row. That adds
@@ -25,7 +24,6 @@ const narrow = 128
 type aggregator struct {
 	t        *task.Context
 	call     *plan.Expr
-	filtered bool
 	pages    *pages
 	state    function.Accumulator
 	combiner function.Combiner // the same state, or nil if frames must be added up afresh
@@ -40,7 +38,7 @@ type aggregator struct {
 	lastValue *columns.Vector // It ends with the value for the last frame.
 	work      int64           // rows added since the last look at the attempt
 
-	groups, rows, sequence []int32
+	groups, sequence []int32
 }
 
 // The first groups. After them comes one for each page up to the pivot, and then the heads.
@@ -50,43 +48,15 @@ const (
 	pageGroups
 )
 
-func newAggregator(w *window, call plan.WindowCall) (*aggregator, error) {
-	arguments, err := aggregate.CompileArguments(call.Call.Args, call.Filter, w.input, w.partition)
-	part := w.pages.addPart(func(b columns.Batch) (columns.Batch, error) {
-		args, passed, err := arguments(b)
-		if err == nil && call.Filter != nil {
-			args = spread(call.Call, args, passed, b.Len)
-		}
-		return columns.Batch{Len: b.Len, Columns: args}, err
-	})
+func newAggregator(w *window, call *plan.Expr) (*aggregator, error) {
+	part, err := w.addColumns(call.Args...)
 	a := &aggregator{
-		t: w.t, call: call.Call, filtered: call.Filter != nil, pages: w.pages, state: aggregate.NewAccumulator(call.Call),
+		t: w.t, call: call, pages: w.pages, state: aggregate.NewAccumulator(call),
 		tails: w.pages.cursor(part), heads: w.pages.cursor(part),
 	}
 	a.combiner, _ = a.state.(function.Combiner)
 	a.state.Grow(pageGroups)
 	return a, err
-}
-
-// spread puts the arguments of the rows that passed a filter in those rows' places. It adds a
-// column that is negative for the other rows.
-func spread(call *plan.Expr, args []*columns.Vector, passed []int32, n int) []*columns.Vector {
-	from := columns.Sequence(0, n)
-	if passed != nil {
-		from = slices.Repeat([]int32{-1}, n)
-	}
-	for i, row := range passed {
-		from[row] = int32(i)
-	}
-	out := make([]*columns.Vector, len(call.Args))
-	for i, arg := range call.Args {
-		if args == nil {
-			out[i] = columns.Nulls(arg.Type, n)
-		} else {
-			out[i] = args[i].Take(from)
-		}
-	}
-	return append(out, columns.Of(types.Int, from...))
 }
 
 func (*aggregator) turn(columns.Batch) error { return nil }
@@ -161,12 +131,7 @@ func (a *aggregator) makeHeads(start int64) error {
 	if err != nil {
 		return err
 	}
-	rows := a.passing(b, first, first+n)
-	a.groups = a.groups[:0]
-	for _, row := range rows {
-		a.groups = append(a.groups, int32(a.headGroup-first)+row)
-	}
-	err = a.update(b, rows)
+	err = a.update(a.numbers(a.headGroup, a.headGroup+n), b, first)
 	next := pageGroups + index - a.firstPage
 	for head := a.headGroup + n - 1; head >= a.headGroup; head, next = head-1, head {
 		a.combiner.Combine(head, next)
@@ -189,12 +154,11 @@ func (a *aggregator) add(c *cursor, group int, s span) error {
 			return err
 		}
 		n := int(min(s.end-s.start, int64(b.Len-first)))
-		rows := a.passing(b, first, first+n)
-		a.groups = slices.Grow(a.groups[:0], len(rows))[:len(rows)]
+		a.groups = slices.Grow(a.groups[:0], n)[:n]
 		for i := range a.groups {
 			a.groups[i] = int32(group)
 		}
-		if err := a.update(b, rows); err != nil {
+		if err := a.update(a.groups, b, first); err != nil {
 			return err
 		}
 		s.start += int64(n)
@@ -202,25 +166,17 @@ func (a *aggregator) add(c *cursor, group int, s span) error {
 	return nil
 }
 
-// passing returns the rows from start up to end that pass the filter.
-func (a *aggregator) passing(b *columns.Batch, start, end int) []int32 {
+// numbers returns the numbers from start up to end.
+func (a *aggregator) numbers(start, end int) []int32 {
 	if len(a.sequence) < end {
-		a.sequence = columns.Sequence(0, b.Len)
+		a.sequence = columns.Sequence(0, 2*end)
 	}
-	if !a.filtered {
-		return a.sequence[start:end]
-	}
-	a.rows = a.rows[:0]
-	for i, from := range columns.Values[int32](b.Columns[len(a.call.Args)])[start:end] {
-		if from >= 0 {
-			a.rows = append(a.rows, int32(start+i))
-		}
-	}
-	return a.rows
+	return a.sequence[start:end]
 }
 
-func (a *aggregator) update(b *columns.Batch, rows []int32) error {
-	if err := a.state.Update(a.groups, rows, b.Columns[:len(a.call.Args)]); err != nil {
+// update adds a row to each of some groups, beginning with the batch's row first.
+func (a *aggregator) update(groups []int32, b *columns.Batch, first int) error {
+	if err := a.state.Update(groups, a.numbers(first, first+len(groups)), b.Columns); err != nil {
 		return err
 	}
 	return aggregate.CheckGroup(a.t, a.state.Size(), a.call)

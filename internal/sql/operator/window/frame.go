@@ -37,7 +37,7 @@ func (e *edge) compile(w *window) error {
 		return nil
 	}
 	key := w.node.OrderBy[0]
-	part, err := w.addColumn(cast.Implicit(key.Column.Ref(), e.Value.Type, zoneOf(e.Value)))
+	part, err := w.addColumns(cast.Implicit(key.Column.Ref(), e.Value.Type, zoneOf(e.Value)))
 	if err != nil {
 		return err
 	}

@@ -42,9 +42,9 @@ func (p *pages) addPart(compute func(columns.Batch) (columns.Batch, error)) int 
 	return len(p.parts) - 1
 }
 
-// addColumn is addPart for one expression.
-func (w *window) addColumn(e *plan.Expr) (int, error) {
-	compute, err := eval.CompileAll([]*plan.Expr{e}, w.input, w.partition)
+// addColumns is addPart for some expressions.
+func (w *window) addColumns(exprs ...*plan.Expr) (int, error) {
+	compute, err := eval.CompileAll(exprs, w.input, w.partition)
 	return w.pages.addPart(compute), err
 }
 

@@ -24,7 +24,7 @@ type counter struct {
 }
 
 func newPicker(w *window, value *plan.Expr, pick function.Pick) (*picker, error) {
-	part, err := w.addColumn(value)
+	part, err := w.addColumns(value)
 	if err != nil {
 		return nil, err
 	}

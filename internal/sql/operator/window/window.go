@@ -90,6 +90,8 @@ func newWindow(t *task.Context, partition int, node *plan.Window, yield func(col
 func (w *window) compile(call plan.WindowCall) (c *framedCall, err error) {
 	c, frame := &framedCall{}, &call.Frame
 	switch f := builtin.Find(call.Call.Name); {
+	case call.Filter != nil:
+		return nil, sqlerr.Refuse("FILTER over a window")
 	case f.Ranking != nil:
 		return nil, nil
 	case f.Pick != nil:
@@ -97,7 +99,7 @@ func (w *window) compile(call plan.WindowCall) (c *framedCall, err error) {
 		frame = cmp.Or(pick.Frame, frame)
 		c.valuer, err = newPicker(w, call.Call.Args[0], pick)
 	default:
-		c.valuer, err = newAggregator(w, call)
+		c.valuer, err = newAggregator(w, call.Call)
 	}
 	if err == nil {
 		c.frames, err = newFramer(w, *frame)

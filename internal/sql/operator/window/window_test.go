@@ -32,22 +32,22 @@ type row struct{ partition, key, value int64 }
 // A query has calls over rows that are already in order. Its input also has columns for the bounds of ranges.
 type query struct {
 	testing.TB
-	ids                       plan.IDs
-	node                      *plan.Window
-	value, odd, before, after *plan.Expr
-	batches                   []columns.Batch
+	ids                  plan.IDs
+	node                 *plan.Window
+	value, before, after *plan.Expr
+	batches              []columns.Batch
 }
 
 const reach = 40 // of a range
 
 func over(tb testing.TB, rows []row) *query {
 	q, values := &query{TB: tb}, &plan.Values{}
-	for _, t := range append(slices.Repeat([]columns.Type{types.Bigint}, 5), types.Boolean) {
-		values.Columns = append(values.Columns, q.ids.New("c", t, true))
+	for range 5 {
+		values.Columns = append(values.Columns, q.ids.New("c", types.Bigint, true))
 	}
 	all := values.Columns
 	q.node = &plan.Window{Input: values, PartitionBy: all[:1], OrderBy: []plan.SortKey{{Column: all[1]}}}
-	q.before, q.after, q.value, q.odd = all[2].Ref(), all[3].Ref(), all[4].Ref(), all[5].Ref()
+	q.before, q.after, q.value = all[2].Ref(), all[3].Ref(), all[4].Ref()
 	for chunk := range slices.Chunk(rows, columns.BatchRows) {
 		b := columns.Batch{Len: len(chunk)}
 		var out []*columns.Builder
@@ -63,14 +63,13 @@ func over(tb testing.TB, rows []row) *query {
 					columns.Append(out[i], x)
 				}
 			}
-			out[5].AppendBool(r.key%2 == 1)
 		}
 		q.batches = append(q.batches, b)
 	}
 	return q
 }
 
-func (q *query) call(frame plan.Frame, name string, ignoreNulls bool, args ...*plan.Expr) *plan.WindowCall {
+func (q *query) call(frame plan.Frame, name string, ignoreNulls bool, args ...*plan.Expr) {
 	c := function.Call{Context: eval.NewContext("UTC", time.Time{}, 0), Name: name, Args: args, IgnoreNulls: ignoreNulls}
 	c.Function = c.Find(name)
 	call, err := c.Function.Resolve(c)
@@ -78,7 +77,6 @@ func (q *query) call(frame plan.Frame, name string, ignoreNulls bool, args ...*p
 		q.Fatal(err)
 	}
 	q.node.Calls = append(q.node.Calls, plan.WindowCall{Result: q.ids.New(name, call.Type, true), Call: call, Frame: frame})
-	return &q.node.Calls[len(q.node.Calls)-1]
 }
 
 // run gives each batch's results to a function.
@@ -183,7 +181,7 @@ func TestAggregatesOverEveryKindOfFrame(t *testing.T) {
 	}
 	for _, frame := range frames {
 		q.node.Calls = nil
-		q.call(frame, "count", false, function.Literal(int32(1))).Filter = q.odd
+		q.call(frame, "count", false, function.Literal(int32(1)))
 		q.call(frame, "sum", false, q.value)
 		q.call(frame, "max_by", false, q.value, q.value)
 		q.call(frame, "first", true, q.value)
@@ -193,17 +191,17 @@ func TestAggregatesOverEveryKindOfFrame(t *testing.T) {
 			q.call(frame, "median", false, q.value)
 		}
 		q.check(rows, func(partition []row, i int) []any {
-			var odd, sum int64
+			var sum int64
 			rows := inFrame(q, frame, partition, i)
 			for _, r := range rows {
-				odd, sum = odd+r.key%2, sum+max(r.value, 0)
+				sum += max(r.value, 0)
 			}
 			values := valuesOf(rows)
 			n := len(values)
 			if n == 0 {
-				return []any{odd, nil, nil, nil, nil, nil, nil}[:len(q.node.Calls)]
+				return []any{int64(len(rows)), nil, nil, nil, nil, nil, nil}[:len(q.node.Calls)]
 			}
-			want := []any{odd, sum, slices.Max(values), values[0], values[n-1], nth(values, 2)}
+			want := []any{int64(len(rows)), sum, slices.Max(values), values[0], values[n-1], nth(values, 2)}
 			if len(q.node.Calls) > len(want) {
 				slices.Sort(values)
 				want = append(want, float64(values[(n-1)/2]+values[n/2])/2)
