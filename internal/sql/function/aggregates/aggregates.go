@@ -69,13 +69,21 @@ func spell(c function.Call, name string, args ...string) string {
 	return name + "(" + strings.Join(args, ", ") + ")"
 }
 
+// shownName is the name that the call was written with, which Spark forgets if it has a clause.
+func shownName(c function.Call) string {
+	if c.IgnoreNulls || len(c.WithinGroup) > 0 {
+		return c.Function.Name
+	}
+	return c.Name
+}
+
 // firstOnly is the caption of a function whose other arguments are settings.
-func firstOnly(c function.Call, _ []string) string { return spell(c, c.Name, c.Labels[0]) }
+func firstOnly(c function.Call, _ []string) string { return spell(c, shownName(c), c.Labels[0]) }
 
 // withDefault returns the caption that shows the last of n arguments even if it was left out.
 func withDefault(n int, label string) captions {
 	return func(c function.Call, _ []string) string {
-		return spell(c, c.Name, append(slices.Clip(c.Labels), label)[:n]...)
+		return spell(c, shownName(c), append(slices.Clip(c.Labels), label)[:n]...)
 	}
 }
 

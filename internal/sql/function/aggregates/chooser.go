@@ -18,8 +18,12 @@ var choices = []function.Function{
 		Resolve: comparing(2), Accumulation: by(rule{greater: true, equal: true}.start),
 	},
 	{
-		Name: "first", Aliases: []string{"first_value", "any_value"}, Usage: "first(x[, ignore_nulls]) [IGNORE NULLS]",
+		Name: "first", Aliases: []string{"first_value"}, Usage: "first(x[, ignore_nulls]) [IGNORE NULLS]",
 		Doc:     "The first value. Only a window's ORDER BY says which that is.",
+		Resolve: resolveEnd, Accumulation: end(rule{}),
+	},
+	{
+		Name: "any_value", Usage: "any_value(x[, ignore_nulls]) [IGNORE NULLS]", Doc: "One of the values.",
 		Resolve: resolveEnd, Accumulation: end(rule{}),
 	},
 	{

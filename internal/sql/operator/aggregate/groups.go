@@ -9,6 +9,7 @@ import (
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/keys"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
 )
 
 // groups is a table of keys, and the state of every call for each of them.
@@ -65,6 +66,9 @@ func (g *groups) compile(partition int) (err error) {
 	g.keyPlaces = plan.Places(g.node.Keys, input)
 	byFilter := map[*plan.Expr]int{}
 	for i, c := range g.node.Calls {
+		if c.Distinct {
+			return sqlerr.Refuse("DISTINCT in this call of %s", c.Call.Name)
+		}
 		if _, found := byFilter[c.Filter]; !found {
 			byFilter[c.Filter], g.updates = len(g.updates), append(g.updates, update{filter: c.Filter})
 		}
