@@ -93,7 +93,7 @@ SELECT a, a != 0 AND 1 / a > 0, a = 0 OR 1 / a > 0, if(a = 0, -1, 1 / a), coales
 --> 0	false	true	-1.0	0.0	0.0	none	0.0
 --> 1	true	true	1.0	1.0	1.0	NULL	1.0
 --> 2	true	true	0.5	2.0	0.5	some	2.0
-SELECT a + int(s), a = int(s), int(s) / a, nullif(length, 0) * (1 / length) FROM VALUES (null, 'x', 0), (2, '4', 1) t(a, s, length);
+SELECT a + int(s), a = bigint(s), double(s) / a, nullif(length, 0) * (1 / length) FROM VALUES (null, 'x', 0), (2, '4', 1) t(a, s, length);
 --> (a + s):int,(a = s):boolean,(s / a):double,(nullif(length, 0) * (1 / length)):double
 --> 6	false	2.0	1.0
 --> NULL	NULL	NULL	NULL
