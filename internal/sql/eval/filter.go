@@ -30,12 +30,14 @@ func filterOf(n *node) filter {
 			return keepSet(rows, s.column(n.reads.place).Valid), nil
 		}
 	}
-	if left, right, accepted := comparison(n); accepted != 0 && left.Kind == plan.Reference && holdsWords(left.Type) {
-		switch {
-		case right.Kind == plan.Reference:
-			return columnFilter(left.reads.place, right.reads.place, accepted)
-		case right.Kind == plan.Literal && !right.Value.IsNull(0):
-			return constantFilter(left.reads.place, int64(right.Value.Whole(0).Low), accepted)
+	if left, right, accepted := comparison(n); accepted != 0 && left.Kind == plan.Reference {
+		switch place, constant := left.reads.place, right.Kind == plan.Literal && !right.Value.IsNull(0); {
+		case holdsWords(left.Type) && right.Kind == plan.Reference:
+			return columnFilter(place, right.reads.place, accepted)
+		case holdsWords(left.Type) && constant:
+			return constantFilter(place, int64(right.Value.Whole(0).Low), accepted)
+		case left.Type.Kind == columns.Float64 && constant && !math.IsNaN(right.Value.Float(0)):
+			return doubleFilter(place, right.Value.Float(0), accepted)
 		}
 	}
 	return func(s *scope, rows []int32) ([]int32, error) {
@@ -115,6 +117,18 @@ func constantFilter(place int, constant int64, accepted orders) filter {
 		default:
 			return keepSet(keepRange(rows, columns.Values[int64](v), low, high), v.Valid), nil
 		}
+	}
+}
+
+// doubleFilter asks only whether a value is below the constant, so NaN counts as above it.
+func doubleFilter(place int, constant float64, accepted orders) filter {
+	return func(s *scope, rows []int32) ([]int32, error) {
+		kept, values := 0, columns.Values[float64](s.column(place))
+		for _, row := range rows {
+			rows[kept] = row
+			kept += int(accepted) >> ((2 - one(values[row] < constant) - one(values[row] <= constant)) & 3) & 1
+		}
+		return keepSet(rows[:kept], s.column(place).Valid), nil
 	}
 }
 

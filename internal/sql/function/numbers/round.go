@@ -141,7 +141,7 @@ func (r rounder) floats(v *columns.Vector, valid columns.Bitmap) *columns.Vector
 		if out[i] = f; !finite(f) {
 			continue
 		}
-		if rounded, clear := r.quickly(f); clear {
+		if rounded, sure := r.quickly(f); sure {
 			out[i] = rounded
 			continue
 		}
@@ -160,7 +160,7 @@ func (r rounder) floats(v *columns.Vector, valid columns.Bitmap) *columns.Vector
 }
 
 // quickly rounds a double that is too far from a half for the error of a multiplication to matter.
-func (r rounder) quickly(f float64) (rounded float64, clear bool) {
+func (r rounder) quickly(f float64) (rounded float64, sure bool) {
 	const exactPowers = 22
 	if r.result.Kind != columns.Float64 || r.digits < 0 || r.digits > exactPowers {
 		return 0, false

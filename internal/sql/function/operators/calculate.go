@@ -56,7 +56,7 @@ var (
 		},
 	}
 	division = &operator{
-		sign: "/", promote: toDoubles, decimalType: quotientType, zeroClass: "DIVIDE_BY_ZERO",
+		sign: "/", promote: toDoubles, decimalType: quotientType, quick: quickQuotient, zeroClass: "DIVIDE_BY_ZERO",
 		float: func(a, b float64) float64 { return a / b },
 		decimal: func(a, b columns.Int128, s scales) (columns.Int128, bool) {
 			return decimal.Quotient(a, b, s.result+s.b-s.a)

@@ -2,6 +2,7 @@ package operators
 
 import (
 	"math/bits"
+	"slices"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/decimal"
@@ -85,4 +86,15 @@ func quickDoubles(op operation, a, b []float64) []float64 {
 		}
 	}
 	return out
+}
+
+func quickQuotient(t columns.Type, left, right *columns.Vector) *columns.Vector {
+	if t.Kind != columns.Float64 || slices.Contains(loop.Read[float64](right), 0) {
+		return nil
+	}
+	a, out := loop.Read[float64](left), make([]float64, left.Len)
+	for i, divisor := range loop.Read[float64](right) {
+		out[i] = a[i] / divisor
+	}
+	return loop.Write(t, out, columns.ValidInAll(left, right))
 }
