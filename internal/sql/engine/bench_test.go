@@ -3,7 +3,6 @@ package engine_test
 import (
 	"testing"
 
-	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/plan"
@@ -14,14 +13,14 @@ import (
 // BenchmarkSmallQuery measures what a query costs when it has almost nothing to do.
 func BenchmarkSmallQuery(b *testing.B) {
 	app := driver.Of(tandemtest.App(b))
-	for name, kind := range map[string]engine.Kind{"cached": engine.Cached, "mapreduce": engine.MapReduce} {
+	for name, kind := range kinds {
 		for stages, partitions := range map[string]int{"one stage": 0, "a shuffle": 2} {
 			b.Run(name+", "+stages, func(b *testing.B) {
 				e, ids := engine.New(app, kind), new(plan.IDs)
 				id := ids.New("id", types.Bigint, false)
 				distinct := &plan.Aggregate{Input: &plan.Range{Column: id, End: 10, Step: 1}, Keys: []plan.Column{id}}
 				for b.Loop() {
-					must(0, e.Query(b.Context(), distinct, ids, engine.Settings{Partitions: partitions}, func(columns.Batch) error { return nil }))
+					must(0, e.Query(b.Context(), distinct, ids, engine.Settings{Partitions: partitions}, discard))
 				}
 			})
 		}

@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -118,19 +117,4 @@ func rowsOf(t *testing.T, e engine.Engine, node plan.Node, ids *plan.IDs, settin
 		t.Fatalf("%v\n%s", err, plan.Tree(node))
 	}
 	return rows
-}
-
-func collect(rows *[]string) func(columns.Batch) error {
-	return func(b columns.Batch) error {
-		for row := range b.Len {
-			cells := make([]string, len(b.Columns))
-			for i, v := range b.Columns {
-				if cells[i] = "null"; !v.IsNull(row) {
-					cells[i] = v.Spell(row)
-				}
-			}
-			*rows = append(*rows, fmt.Sprint(cells))
-		}
-		return nil
-	}
 }
