@@ -60,6 +60,7 @@ func TestOnlyTheCachedEngineKeepsATableEvenThroughAnInterrupt(t *testing.T) {
 }
 
 func TestACachedTableComesBackTheSameWhenTrackersAreKilled_Long(t *testing.T) {
+	t.Parallel()
 	cluster := clustertest.Start(t, 3)
 	a := newAnalyst(t, driver.Of(cluster.App()), engine.Cached)
 	a.ask("SET spark.sql.shuffle.partitions = 16; CACHE TABLE c AS SELECT k, rand() r FROM (SELECT DISTINCT id %% 5000 AS k FROM range(0, 20000, 1, 6))")
@@ -85,6 +86,7 @@ func TestACachedTableComesBackTheSameWhenTrackersAreKilled_Long(t *testing.T) {
 
 func TestAQueryOutlivesATrackerAndDrawsTheSameNumbers_Long(t *testing.T) {
 	const query = "SELECT k, sum(r) s FROM (SELECT id % 100 AS k, int(rand(7) * 1000) r FROM range(0, 20000, 1, 6)) GROUP BY k ORDER BY s, k"
+	t.Parallel()
 	cluster := clustertest.Start(t, 3)
 	answers := map[string]bool{}
 	onBothEngines(t, driver.Of(cluster.App()), func(t *testing.T, a *analyst) {

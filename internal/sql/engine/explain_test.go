@@ -18,7 +18,7 @@ var measures = regexp.MustCompile(`(?m)[\d.]+ (B|kB|MB|µs|ms|s)\b|\b0$`)
 func TestExplain(t *testing.T) {
 	onBothEngines(t, driver.Of(tandemtest.App(t)), func(t *testing.T, a *analyst) {
 		a.table("farms", "SELECT id % 10 AS district, id AS tonnes FROM range(1000)")
-		a.table("districts", "SELECT id AS district, 'region ' || id % 2 AS region FROM range(10)")
+		a.table("districts", "SELECT id AS district, id % 2 AS region FROM range(10)")
 		a.ask("SET spark.sql.shuffle.partitions = 2; CACHE TABLE farms")
 		var got string
 		for _, statement := range []string{

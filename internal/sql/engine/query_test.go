@@ -25,7 +25,7 @@ func smallSplits(c *configs.Config) { c.Job.SplitSize = 32 << 10 }
 func TestQueriesOfFilesInSeveralSplits(t *testing.T) {
 	const n = 9000
 	onBothEngines(t, driver.Of(tandemtest.App(t, smallSplits)), func(_ *testing.T, a *analyst) {
-		a.table("t", fmt.Sprintf("SELECT id, id %% 3 AS k, 'name ' || id AS name FROM range(0, %d, 1, 4)", n))
+		a.table("t", fmt.Sprintf("SELECT id, id %% 3 AS k, string(id) AS name FROM range(0, %d, 1, 4)", n))
 		a.ask("SET spark.sql.shuffle.partitions = 3")
 		a.expect("SELECT count(*), sum(id), count(DISTINCT name) FROM t", n, n*(n-1)/2, n)
 		a.expect("SELECT count(*), sum(id) FROM t WHERE id < 0", 0, "null")
@@ -39,7 +39,7 @@ func TestQueriesOfFilesInSeveralSplits(t *testing.T) {
 
 		var want []string
 		for id := range n {
-			want = append(want, fmt.Sprint("name ", id))
+			want = append(want, fmt.Sprint(id))
 		}
 		slices.Sort(want)
 		a.expect("SELECT name FROM t ORDER BY name", strings.Join(want, "\n"))

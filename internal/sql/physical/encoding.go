@@ -3,6 +3,7 @@ package physical
 import (
 	"bytes"
 	"encoding/gob"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/s2"
 
@@ -31,11 +32,29 @@ func (p *Plan) MarshalBinary() ([]byte, error) {
 	return s2.Encode(nil, encoded.Bytes()), err
 }
 
+// lastDecoded spares an executor decoding the same plan for each of a query's tasks. They can
+// share it, since nothing changes a plan.
+var lastDecoded atomic.Pointer[decoded]
+
+type decoded struct {
+	data string
+	plan planFields
+}
+
 // UnmarshalBinary restores a plan, in which no node has two parents.
 func (p *Plan) UnmarshalBinary(data []byte) error {
-	encoded, err := s2.Decode(nil, data)
-	if err != nil {
-		return err
+	last := lastDecoded.Load()
+	if last == nil || last.data != string(data) {
+		last = &decoded{data: string(data)}
+		encoded, err := s2.Decode(nil, data)
+		if err == nil {
+			err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&last.plan)
+		}
+		if err != nil {
+			return err
+		}
+		lastDecoded.Store(last)
 	}
-	return gob.NewDecoder(bytes.NewReader(encoded)).Decode((*planFields)(p))
+	*p = Plan(last.plan)
+	return nil
 }

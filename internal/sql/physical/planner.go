@@ -15,9 +15,8 @@ func Divide(root plan.Node, ids *plan.IDs, options Options) (*Plan, error) {
 	p := &planner{Options: options, ids: ids, plan: &Plan{Count: plan.NoLimit}}
 	p.checkPartitions(options.Partitions)
 	var last part
-	if limit, ok := root.(*plan.Limit); ok && options.Streamed && limit.Count != 0 {
-		last = p.firstRows(limit)
-		p.plan.Offset, p.plan.Count = limit.Offset, limit.Count
+	if limit, ok := root.(*plan.Limit); ok {
+		last = p.limit(limit, options.Streamed)
 	} else {
 		last = p.divide(root)
 	}
@@ -75,7 +74,7 @@ func (p *planner) divide(node plan.Node) part {
 	case *plan.Sort:
 		return p.sort(n)
 	case *plan.Limit:
-		return p.limit(n)
+		return p.limit(n, false)
 	case *plan.Repartition:
 		return p.repartition(n)
 	}
@@ -141,29 +140,29 @@ func (p *planner) sort(n *plan.Sort) part {
 	return over(n, p.send(input, Exchange{ByRange, p.partitions(bytes/8, bytes), n.Keys}))
 }
 
-func (p *planner) limit(n *plan.Limit) part {
+// limit has each task stop at the last row that could be wanted. One more task then chooses
+// among their rows, unless the result's reader can.
+func (p *planner) limit(n *plan.Limit, byReader bool) part {
 	if n.Count == 0 {
 		return p.generated(&plan.Values{Columns: n.Output()}, 1)
 	}
-	input := p.firstRows(n)
-	if inEach, ok := input.Node.(*plan.Limit); ok && input.single() && n.Count != plan.NoLimit {
-		input.Node = inEach.Input
+	wanted, from := n.Offset+min(n.Count, math.MaxInt64-n.Offset), n.Input
+	if sort, ok := from.(*plan.Sort); ok && sort.Top == 0 && n.Count != plan.NoLimit {
+		top := *sort
+		top.Top, from = wanted, &top
+	}
+	input := p.divide(from)
+	if input.single() {
+		return over(n, input)
+	}
+	if n.Count != plan.NoLimit {
+		input = over(&plan.Limit{Count: wanted}, input)
+	}
+	if byReader {
+		p.plan.Offset, p.plan.Count = n.Offset, n.Count
+		return input
 	}
 	return over(n, p.toOne(input))
-}
-
-// firstRows returns a limit's input, less the rows of each partition that can't be wanted.
-func (p *planner) firstRows(n *plan.Limit) part {
-	if n.Count == plan.NoLimit {
-		return p.divide(n.Input)
-	}
-	wanted := n.Offset + min(n.Count, math.MaxInt64-n.Offset)
-	input := n.Input
-	if sort, ok := input.(*plan.Sort); ok && sort.Top == 0 {
-		top := *sort
-		top.Top, input = wanted, &top
-	}
-	return over(&plan.Limit{Count: wanted}, p.divide(input))
 }
 
 func (p *planner) repartition(n *plan.Repartition) part {
