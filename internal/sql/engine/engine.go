@@ -148,12 +148,13 @@ func (e *engine) run(ctx context.Context, q *query, yield func(columns.Batch) er
 }
 
 func (e *engine) Write(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, to plan.Destination) error {
-	q, err := e.divide(ctx, node, ids, settings, false)
-	if err == nil {
-		err = source.Output(to, plan.Schema(node.Output())).Err()
+	out := source.Output(to, plan.Schema(node.Output()))
+	if err := out.Err(); err != nil {
+		return err
 	}
-	if err == nil {
-		err = e.refuseOwnInput(ctx, q, to)
+	q, err := e.divide(ctx, node, ids, settings, false)
+	if err == nil && (to.Mode == plan.Overwrite || to.Mode == plan.OverwritePartitions) {
+		err = e.refuseOwnInput(ctx, q, out.Dir())
 	}
 	if err != nil {
 		return err
@@ -165,17 +166,14 @@ func (e *engine) Write(ctx context.Context, node plan.Node, ids *plan.IDs, setti
 }
 
 // refuseOwnInput looks at the whole query, since the job that claims the folder may be the last of several.
-func (e *engine) refuseOwnInput(ctx context.Context, q *query, to plan.Destination) error {
-	if to.Mode != plan.Overwrite && to.Mode != plan.OverwritePartitions {
-		return nil
-	}
+func (e *engine) refuseOwnInput(ctx context.Context, q *query, dir string) error {
 	fs := e.app.FS().WithContext(ctx)
-	dir, err := fs.Resolve(to.Dir)
+	dir, err := fs.Resolve(dir)
 	if err != nil {
 		return err
 	}
 	for _, scan := range e.fileScans(&q.Plan) {
-		files, err := source.Input(&plan.Scan{Table: scan.Table}).Files(fs)
+		files, err := source.Input(scan).Files(fs)
 		if err != nil {
 			return err
 		}

@@ -65,7 +65,7 @@ func (s *tableSet) graphOf(q *query) (graph, error) {
 	return g, nil
 }
 
-// fileScans returns a scan for each table of files that a plan reads, be it through cached tables.
+// fileScans returns the scans of files in a plan, and in those of the cached tables that it reads.
 func (s *tableSet) fileScans(p *physical.Plan) (scans []*plan.Scan) {
 	for _, scan := range p.Scans() {
 		if scan.Table.Files != nil {
