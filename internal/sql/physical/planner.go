@@ -109,9 +109,10 @@ func (p *planner) aggregate(n *plan.Aggregate) part {
 	if input.groups(n.Keys) {
 		return over(n, input)
 	}
-	// The number of groups is the poorest of estimates, so the input's size counts too.
+	// The number of groups is the poorest of estimates. So the input's size counts too, and it is
+	// better to risk a spill than to run many empty tasks.
 	groups := bytesOf(n)
-	partitions := p.partitions(max(groups, bytesOf(n.Input)/64), groups)
+	partitions := p.partitions(max(groups, bytesOf(n.Input)/64), groups/2)
 	partial, final := aggregate.Split(n, p.ids)
 	return over(final, p.byHash(over(partial, input), n.Keys, partitions))
 }
@@ -135,9 +136,10 @@ func (p *planner) sort(n *plan.Sort) part {
 		inEach.Local = true
 		return over(n, p.toOne(over(&inEach, input)))
 	}
-	// Ranges cost a pass over the input to sample it, which a small sort doesn't repay.
+	// Ranges cost a pass over the input to sample it, which a small sort doesn't repay. A large
+	// one loses little by spilling.
 	bytes := bytesOf(n.Input)
-	return over(n, p.send(input, Exchange{ByRange, p.partitions(bytes/8, bytes), n.Keys}))
+	return over(n, p.send(input, Exchange{ByRange, p.partitions(bytes/8, bytes/4), n.Keys}))
 }
 
 // limit has each task stop at the last row that could be wanted. One more task then chooses
