@@ -26,7 +26,19 @@ var samples = []string{
 }
 
 // examples are arguments for the functions that want words which no sample has. A $ marks a sample's column.
-var examples = map[string]string{}
+var examples = map[string]string{
+	"uniform":            "1; 10",
+	"randstr":            "5",
+	"extract":            "'year'; $date'2020-02-29'",
+	"next_day":           "$date'2020-02-29'; 'mon'",
+	"timestampadd":       "'day'; $2; $date'2020-02-29'",
+	"timestampdiff":      "'day'; $date'2020-02-29'; $'2020-02-29'",
+	"trunc":              "$date'2020-02-29'; 'year'",
+	"date_trunc":         "'week'; $date'2020-02-29'",
+	"from_utc_timestamp": "$date'2020-02-29'; 'Asia/Tokyo'",
+	"to_utc_timestamp":   "$date'2020-02-29'; 'Asia/Tokyo'",
+	"convert_timezone":   "'Asia/Tokyo'; $date'2020-02-29'",
+}
 
 // A bench has the samples, as columns and as literals.
 type bench struct {

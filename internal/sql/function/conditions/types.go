@@ -2,8 +2,8 @@ package conditions
 
 import (
 	"example.com/tandem/internal/data/columns"
-	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/function/dates"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/types"
 )
@@ -39,7 +39,7 @@ func castTo(name string, t columns.Type) function.Function {
 			if err != nil {
 				return nil, err
 			}
-			return cast.Explicit(args[0], t, c.Zone, false)
+			return dates.Cast(c.Context, args[0], t, false)
 		},
 	}
 }
