@@ -7,10 +7,12 @@ import (
 
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/function/aggregates"
+	"example.com/tandem/internal/sql/function/collections"
 	"example.com/tandem/internal/sql/function/conditions"
 	"example.com/tandem/internal/sql/function/dates"
 	"example.com/tandem/internal/sql/function/numbers"
 	"example.com/tandem/internal/sql/function/operators"
+	"example.com/tandem/internal/sql/function/text"
 	"example.com/tandem/internal/sql/function/windows"
 )
 
@@ -21,7 +23,9 @@ func Families() []function.Family {
 		operators.Families,
 		conditions.Families,
 		numbers.Families,
+		text.Families,
 		dates.Families,
+		collections.Families,
 		aggregates.Families,
 		windows.Families,
 	)
