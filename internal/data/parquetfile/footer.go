@@ -10,6 +10,7 @@ import (
 	"reflect"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/filesys"
@@ -17,13 +18,24 @@ import (
 
 // A File is the schema of a Parquet file, and some of its row groups.
 type File struct {
-	root      *node
-	groups    []rowGroup
-	createdBy string
+	root       *node
+	groups     []rowGroup
+	createdBy  string
+	properties []format.KeyValue
 }
 
 // Schema returns the file's columns.
 func (f *File) Schema() columns.Schema { return f.root.Type.Fields }
+
+// Property returns the text that the file's writer left under a name, or "".
+func (f *File) Property(name string) string {
+	for _, property := range f.properties {
+		if property.Key == name {
+			return property.Value
+		}
+	}
+	return ""
+}
 
 // HeadSize is how much of a file Starts needs.
 const HeadSize = 64
@@ -59,7 +71,7 @@ func Open(from io.ReaderAt, size, start, end int64) (*File, error) {
 			return nil, fmt.Errorf("its footer is damaged: a row group has %d columns, and the schema has %d", len(group.Chunks), len(leaves))
 		}
 	}
-	return &File{root, f.RowGroups.kept, f.CreatedBy}, nil
+	return &File{root, f.RowGroups.kept, f.CreatedBy, f.Properties}, nil
 }
 
 func footerLength(from io.ReaderAt, size int64) (int64, error) {

@@ -227,6 +227,7 @@ func gatherFixed(data []byte, from *columns.Vector, indexes []int32) []byte {
 func gatherAs[T any](data []byte, from *columns.Vector, indexes []int32) []byte {
 	values := columns.Values[T](from)
 	data, to := extend[T](data, len(indexes))
+	to = to[:len(indexes)]
 	for i, index := range indexes {
 		to[i] = values[index]
 	}

@@ -214,6 +214,8 @@ func (l *leaf) appendPlain(v *columns.Vector, plain []byte, n int) (rest []byte,
 	if l.width > 0 && v.Offsets == nil {
 		v.Data, err = l.convert(v.Data, plain[:n*l.width])
 		return plain[n*l.width:], err
+	} else if l.width == 0 && v.Offsets != nil {
+		return appendStrings(v, plain, n)
 	}
 	for i := 0; i < n && err == nil; i++ {
 		value := plain[:l.width]
@@ -231,4 +233,33 @@ func (l *leaf) appendPlain(v *columns.Vector, plain []byte, n int) (rest []byte,
 		return nil, errLargeBatch
 	}
 	return plain, err
+}
+
+// appendStrings is appendPlain for byte arrays that need no converting. It measures them first,
+// so that v grows only once.
+func appendStrings(v *columns.Vector, plain []byte, n int) (rest []byte, _ error) {
+	known := len(v.Offsets)
+	v.Offsets = slices.Grow(v.Offsets, n)[:known+n]
+	ends, start := v.Offsets[known:], len(v.Data)
+	at, size := 0, start
+	for i := range ends {
+		if at+4 > len(plain) {
+			return nil, errShortPage
+		}
+		length := int(binary.LittleEndian.Uint32(plain[at:]))
+		at, size = at+4+length, size+length
+		ends[i] = int32(size)
+	}
+	if at > len(plain) {
+		return nil, errShortPage
+	} else if size > maxBatchBytes {
+		return nil, errLargeBatch
+	}
+	data := slices.Grow(v.Data, size-start)[:size]
+	for _, end := range ends {
+		plain = plain[4+copy(data[start:end], plain[4:]):]
+		start = int(end)
+	}
+	v.Data = data
+	return plain, nil
 }

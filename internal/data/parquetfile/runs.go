@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/parquet-go/bitpack"
+
+	"example.com/tandem/internal/data/columns"
 )
 
 var errShortPage = errors.New("a page holds fewer values than it claims")
@@ -45,12 +47,21 @@ func (d *runDecoder) read(values []int32) (greatest uint32, err error) {
 		default:
 			err = d.nextRun()
 		}
-		for _, value := range values[:n] {
-			greatest = max(greatest, uint32(value))
-		}
-		values = values[n:]
+		values, greatest = values[n:], max(greatest, greatestOf(columns.Cast[uint32](values[:n])))
 	}
 	return greatest, err
+}
+
+// greatestOf keeps four maximums, so that no comparison waits for the one before it.
+func greatestOf(values []uint32) uint32 {
+	var a, b, c, d uint32
+	for ; len(values) >= 4; values = values[4:] {
+		a, b, c, d = max(a, values[0]), max(b, values[1]), max(c, values[2]), max(d, values[3])
+	}
+	for _, value := range values {
+		a = max(a, value)
+	}
+	return max(a, b, c, d)
 }
 
 // skipRepeats passes over n values if they all lie in one run of value, as a column's

@@ -62,6 +62,11 @@ func NewWriter(to io.Writer, schema columns.Schema, codec Codec, memory int64) *
 	return w
 }
 
+// SetProperty leaves some text in the footer, under a new name.
+func (w *Writer) SetProperty(name, text string) {
+	w.footer.Properties = append(w.footer.Properties, format.KeyValue{Key: name, Value: text})
+}
+
 // Write appends the rows that a batch selects. It keeps nothing of the batch. An error that
 // is a *columns.ValueError is about the rows, and any other is from storage.
 func (w *Writer) Write(batch columns.Batch) error {

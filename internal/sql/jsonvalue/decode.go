@@ -137,7 +137,8 @@ func (d *Decoder) fill(with filler, b *columns.Builder, i int32) bool {
 	return with(b, i)
 }
 
-func (d *Decoder) fillerFor(t columns.Type, path string) (fill filler, err error) {
+func (d *Decoder) fillerFor(t columns.Type, path string) (_ filler, err error) {
+	var fill filler
 	var add func(b *columns.Builder, i int32) bool // It adds nothing if it returns false.
 	needs := object
 	switch t.Kind {

@@ -84,6 +84,9 @@ func (d *dialect) cellEnd(text string, at int) int {
 
 // quoted reads the cell whose text starts at text[at], after its quote.
 func (d *dialect) quoted(text string, at int) (cell string, end int, open bool) {
+	if at == len(text) {
+		return text[at-1:], at, true
+	}
 	start := len(d.scratch)
 	d.scratch = append(d.scratch, d.quote) // It belongs to the cell only if a stray quote follows.
 	at, open = d.unescape(text, at)
@@ -114,7 +117,7 @@ func (d *dialect) unescape(text string, at int) (end int, open bool) {
 			b, at = next, at+1
 		case b == d.quote && next != d.quote:
 			return at + 1, false
-		case b == '\r' && next == '\n':
+		case b == '\r' && next == '\n', b == d.escape && at+1 == len(text):
 			continue
 		}
 		d.scratch = append(d.scratch, b)

@@ -58,6 +58,9 @@ func (f *foundCSV) inspect(in *inspection, schema columns.Schema) (columns.Schem
 		}
 	}
 	found, err := f.findTypes(in, layout)
+	if err == nil {
+		_, err = allSplits(in, f.cells(nil, in.table.Paths)) // Only the types show that a first row of numbers may be a header.
+	}
 	if err != nil {
 		return nil, plan.Statistics{}, err
 	}

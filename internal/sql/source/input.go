@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
@@ -14,12 +15,11 @@ import (
 
 // A request is what a scan wants of the columns that are in a table's files.
 type request struct {
-	paths      []string
-	schema     columns.Schema // the table's, without its partition columns
-	partitions columns.Schema
-	fields     []int         // the wanted places in schema, each once
-	columns    []plan.Column // one for each of fields
-	pushed     []*plan.Expr
+	paths   []string
+	schema  columns.Schema // the table's, without its partition columns
+	fields  []int          // the wanted places in schema, each once
+	columns []plan.Column  // one for each of fields
+	pushed  []*plan.Expr
 }
 
 func (r request) wanted() columns.Schema {
@@ -30,39 +30,44 @@ func (r request) wanted() columns.Schema {
 	return wanted
 }
 
+// newRequest also returns where each of the scan's columns is among the partition columns and then the wanted ones.
+func newRequest(scan *plan.Scan, partitions columns.Schema) (r request, picks []int, _ error) {
+	schema, inFiles := without(scan.Table.Schema, partitions)
+	r = request{paths: scan.Table.Files.Paths, schema: schema, pushed: scan.Pushed}
+	places := indexNames(partitions)
+	for i, field := range scan.Fields {
+		column := scan.Table.Schema[field]
+		if types.Contains(column.Type, columns.Unsupported) {
+			return r, nil, sqlerr.Refuse("the column %s, whose type is %v", column.Name, column.Type)
+		}
+		if places.find(column.Name) < 0 {
+			places[strings.ToLower(column.Name)] = len(places)
+			place, _ := slices.BinarySearch(inFiles, field)
+			r.fields, r.columns = append(r.fields, place), append(r.columns, scan.Columns[i])
+		}
+		picks = append(picks, places.find(column.Name))
+	}
+	return r, picks, nil
+}
+
 // Input reads a scan's columns. Each record is a batch that isn't empty, has no Selection, and
 // may be kept. Its plan has no splits if no file may hold a row.
 func Input(scan *plan.Scan) records.Input[columns.Batch] {
-	files, schema := scan.Table.Files, scan.Table.Schema
+	files := scan.Table.Files
 	f, err := formatOf(files)
 	if err != nil {
 		return records.Unreadable[columns.Batch](err)
 	}
-	inFiles := len(schema) - len(files.PartitionBy)
-	r := request{paths: files.Paths, schema: schema[:inFiles], partitions: schema[inFiles:], pushed: scan.Pushed}
-	places := map[int]int{} // from the table's schema to what the format reads
-	for i, field := range scan.Fields {
-		if types.Contains(schema[field].Type, columns.Unsupported) {
-			return records.Unreadable[columns.Batch](sqlerr.Refuse("the column %s, whose type is %v", schema[field].Name, schema[field].Type))
-		}
-		if _, seen := places[field]; field < inFiles && !seen {
-			places[field] = len(r.fields)
-			r.fields, r.columns = append(r.fields, field), append(r.columns, scan.Columns[i])
-		}
+	partitions := columnsNamed(scan.Table.Schema, files.PartitionBy)
+	r, picks, err := newRequest(scan, partitions)
+	if err != nil {
+		return records.Unreadable[columns.Batch](err)
 	}
 	name := fmt.Sprintf("columns %v of the files %s", scan.Fields, files.Digest)
 	in := records.InBatches(f.input(r), name, func(span filesys.Span) (records.Converter[columns.Batch], error) {
-		values, err := partitionValues([]filesys.File{span.File}, r.partitions, files.Zone)
+		values, err := partitionValues([]filesys.File{span.File}, partitions, files.Zone)
 		return func(read []columns.Batch, _ func(int, error) error) (columns.Batch, error) {
-			batch := columns.Batch{Len: read[0].Len, Columns: make([]*columns.Vector, len(scan.Fields))}
-			for i, field := range scan.Fields {
-				if field < inFiles {
-					batch.Columns[i] = read[0].Columns[places[field]]
-				} else {
-					batch.Columns[i] = values.Columns[field-inFiles].Repeat(0, batch.Len)
-				}
-			}
-			return batch, nil
+			return withPartition(read[0], values.Columns, picks), nil
 		}, err
 	})
 	return in.Choosing(func(listed []filesys.File) ([]filesys.File, error) {
@@ -70,6 +75,19 @@ func Input(scan *plan.Scan) records.Input[columns.Batch] {
 		if err != nil {
 			return nil, err
 		}
-		return prune(scan, slices.Clip(listed))
+		return prune(scan, listed)
 	})
+}
+
+// withPartition picks columns from among a file's partition values and then those that were read.
+func withPartition(read columns.Batch, values []*columns.Vector, picks []int) columns.Batch {
+	batch := columns.Batch{Len: read.Len, Columns: make([]*columns.Vector, len(picks))}
+	for i, place := range picks {
+		if place < len(values) {
+			batch.Columns[i] = values[place].Repeat(0, read.Len)
+		} else {
+			batch.Columns[i] = read.Columns[place-len(values)]
+		}
+	}
+	return batch
 }

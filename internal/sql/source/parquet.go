@@ -88,7 +88,7 @@ func (p parquetFormat) inspect(in *inspection, schema columns.Schema) (columns.S
 	var sampled int64
 	err := eachFooter(in, files, func(file filesys.File, footer *parquetfile.File) (err error) {
 		if infers && (schema == nil || p.merge != "false") {
-			if schema, err = mergeFields(schema, sqlFields(footer.Schema()), ""); err != nil {
+			if schema, err = mergeFields(schema, sqlFields(footer), ""); err != nil {
 				return sqlerr.New("CANNOT_MERGE_SCHEMAS", "%s doesn't fit the table's other files: %v", file.Path, err)
 			}
 		}
@@ -179,6 +179,10 @@ func (p parquetFormat) output(dir string, schema columns.Schema) records.Output[
 		extension, codec = ".zstd.parquet", parquetfile.Zstd
 	}
 	return records.BatchesOut(dir, "parquet", extension, func(to io.Writer, memory int64) records.ColumnWriter {
-		return parquetfile.NewWriter(to, schema, codec, memory/2) // A task's other operators need some too.
+		w := parquetfile.NewWriter(to, schema, codec, memory/2) // A task's other operators need some too.
+		if described := sparkSchema(schema); described != "" {
+			w.SetProperty(sparkSchemaProperty, described)
+		}
+		return w
 	})
 }

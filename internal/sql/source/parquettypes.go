@@ -5,16 +5,15 @@ import (
 	"slices"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/data/parquetfile"
 	"example.com/tandem/internal/sql/types"
 )
 
 // sqlFields returns the columns of a Parquet file as SQL has them.
-func sqlFields(stored columns.Schema) columns.Schema {
-	fields := slices.Clone(stored)
-	for i := range fields {
-		fields[i].Type = sqlType(fields[i].Type)
-	}
-	return nullable(fields)
+func sqlFields(file *parquetfile.File) columns.Schema {
+	fields := nullable(sqlType(types.Struct(file.Schema()...)).Fields)
+	markIntervals(fields, file.Property(sparkSchemaProperty))
+	return fields
 }
 
 func sqlType(stored columns.Type) columns.Type {
@@ -59,8 +58,8 @@ func widens(from, to columns.Type) bool {
 func sameMemory(from, to columns.Type) bool {
 	isTime := func(k columns.Kind) bool { return k == columns.Timestamp || k == columns.LocalTimestamp }
 	return from.Kind.Bytes() && to.Kind.Bytes() || isTime(from.Kind) && isTime(to.Kind) ||
-		(from.Kind == columns.Int32 || from.Kind == columns.YearMonth) && to.Kind == columns.YearMonth ||
-		(from.Kind == columns.Int64 || from.Kind == columns.DayTime) && to.Kind == columns.DayTime
+		from.Kind == columns.Int32 && to.Kind == columns.YearMonth ||
+		from.Kind == columns.Int64 && to.Kind == columns.DayTime
 }
 
 // mergeFields adds a file's fields to those that are known, by name, and widens their types.

@@ -48,8 +48,8 @@ func partitionColumns(files []filesys.File, given columns.Schema, zone string) (
 	return schema, err
 }
 
-// declaredPartitions returns the partition columns of a table that has no folders yet.
-func declaredPartitions(schema columns.Schema, names []string) (partitions columns.Schema) {
+// columnsNamed returns those of a schema's columns that have the names, in the names' order.
+func columnsNamed(schema columns.Schema, names []string) (partitions columns.Schema) {
 	named := indexNames(schema)
 	for _, name := range names {
 		if i := named.find(name); i >= 0 {
@@ -124,12 +124,11 @@ func checkPartitionType(field columns.Field) error {
 // prune leaves out the files whose folders fail a condition that reads only partition columns.
 func prune(scan *plan.Scan, files []filesys.File) ([]filesys.File, error) {
 	table := scan.Table
-	inFiles := len(table.Schema) - len(table.Files.PartitionBy)
 	var known []plan.Column
 	var places []int
 	for i, field := range scan.Fields {
-		if field >= inFiles {
-			known, places = append(known, scan.Columns[i]), append(places, field-inFiles)
+		if place := slices.Index(table.Files.PartitionBy, table.Schema[field].Name); place >= 0 {
+			known, places = append(known, scan.Columns[i]), append(places, place)
 		}
 	}
 	conditions := slices.DeleteFunc(slices.Clone(scan.Pushed), func(condition *plan.Expr) bool {
@@ -140,7 +139,7 @@ func prune(scan *plan.Scan, files []filesys.File) ([]filesys.File, error) {
 	if len(conditions) == 0 || len(files) == 0 {
 		return files, nil
 	}
-	values, err := partitionValues(files, table.Schema[inFiles:], table.Files.Zone)
+	values, err := partitionValues(files, columnsNamed(table.Schema, table.Files.PartitionBy), table.Files.Zone)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ type inspection struct {
 }
 
 // Open finds a table's files, its columns and its statistics. With no Format it finds that and
-// the layout too. A nil schema is inferred. The columns of partitions come last, as in Spark.
+// the layout too. A nil schema is inferred.
 func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.Schema) (*plan.Table, error) {
 	fs = fs.WithContext(ctx)
 	listed, err := listFiles(fs, &files)
@@ -77,7 +77,7 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 		return nil, err
 	}
 	if len(in.files) == 0 {
-		partitions = declaredPartitions(schema, files.PartitionBy)
+		partitions = columnsNamed(schema, files.PartitionBy)
 	}
 	if schema != nil {
 		schema, _ = without(nullable(schema), partitions)
@@ -88,16 +88,26 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 	} else if schema == nil {
 		return nil, noColumns(&files)
 	}
-	schema, kept := without(schema, partitions)
-	if statistics.Bounds != nil {
-		statistics.Bounds = append(columns.Batch{Columns: statistics.Bounds}.Pick(kept).Columns, make([]*columns.Vector, len(partitions))...)
-	}
-	files.PartitionBy = nil
-	for _, field := range partitions {
-		files.PartitionBy = append(files.PartitionBy, field.Name)
-	}
-	table := &plan.Table{Name: describe(&files), Schema: slices.Concat(schema, partitions), Files: &files, Statistics: statistics}
+	table := &plan.Table{Name: describe(&files), Schema: slices.Clone(schema), Files: &files, Statistics: statistics}
+	addPartitions(table, partitions)
 	return table, checkDistinct(table.Schema)
+}
+
+// addPartitions puts each partition column last, or in the place of the files' column of that name.
+func addPartitions(table *plan.Table, partitions columns.Schema) {
+	table.Files.PartitionBy = nil
+	named, bounds := indexNames(table.Schema), table.Statistics.Bounds
+	for _, field := range partitions {
+		table.Files.PartitionBy = append(table.Files.PartitionBy, field.Name)
+		if i := named.find(field.Name); i >= 0 {
+			table.Schema[i], bounds = field, nil
+		} else {
+			table.Schema = append(table.Schema, field)
+		}
+	}
+	if table.Statistics.Bounds = nil; bounds != nil {
+		table.Statistics.Bounds = append(bounds, make([]*columns.Vector, len(partitions))...)
+	}
 }
 
 // formatOf checks a table's options too.

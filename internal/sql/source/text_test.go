@@ -1,0 +1,155 @@
+package source
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/testkit/testenv"
+)
+
+// holding returns a table of one file. options are names and values in turn.
+func holding(tb testing.TB, format, name, text string, options ...string) plan.Files {
+	files := at(format, filepath.Join(testenv.Folder(tb, map[string]string{name: text}), name))
+	for i := 0; i < len(options); i += 2 {
+		files.Options = withOption(files.Options, options[i], options[i+1])
+	}
+	return files
+}
+
+func TestWhatIsWrongIsNamed(t *testing.T) {
+	for _, c := range []struct{ format, text, schema, options, words string }{
+		{"csv", "1,a\n\nx,b\n", "n int, s string", "", `f, line 3: [MALFORMED_RECORD_IN_PARSING|column 1 (n): "x"|PERMISSIVE`},
+		{"csv", "1,a\n2\n", "", "", "f, line 2|has 2 columns, and the row has 1"},
+		{"csv", "1,\"a\nb\"\n2,\"c\n3,d\n", "", "multiline true", "f, line 3|no closing quote"},
+		{"csv", "1\n\xe9\n", "", "", "f, line 2|UTF-8"},
+		{"csv", "x\n", "n int, _corrupt_record string", "mode FAILFAST", "f, line 1"},
+		{"json", "{\"a\":1}\n{\"a\":\n", "", "", "f, line 2|ends where a value is expected"},
+		{"json", `{"a":1} {"a":2}`, "a int", "", "f, line 1|nothing after the value"},
+		{"json", `{"a":{"b":[1,"x"]}}`, "a struct<b:array<int>>", "", `f, line 1|a.b[] is "x"`},
+		{"json", `{"a":` + strings.Repeat("[", 100_000), "", "", "at most 1000 levels"},
+		{"csv", "1\n", "", "heder true", "[NOT_IMPLEMENTED]|heder|did you mean"},
+		{"csv", "1\n", "", "header yes", "header is true or false"},
+		{"json", "{}", "", "allowcomments true", "[NOT_IMPLEMENTED]|allowComments"},
+		{"orc", "", "", "", "[NOT_IMPLEMENTED]|orc"},
+		{"parquet", "1,2\n", "", "", "isn't a Parquet file"},
+		{"csv", "", "", "", "[UNABLE_TO_INFER_SCHEMA]"},
+		{"", "\n", "", "", "[UNABLE_TO_INFER_SCHEMA]"},
+		{"", "a,b\n1,2\n3,4\n5,6,7\n", "", "", "f, line 4|3 cells"},
+	} {
+		wantWords(t, contents(t, holding(t, c.format, "f", c.text, strings.Fields(c.options)...), c.schema), strings.Split(c.words, "|")...)
+	}
+	wantWords(t, contents(t, at("csv", filepath.Join(t.TempDir(), "absent")), "a int"), "[PATH_NOT_FOUND]")
+	wantLines(t, contents(t, at("csv", t.TempDir()), "a int"), "a:int")
+}
+
+func TestLayoutAndTypesAreFound(t *testing.T) {
+	for name, c := range map[string]struct{ text, want string }{
+		"types": {"n,x,ok,day,at,s\n1,2.5,TRUE,2024-03-05,2024-03-05 10:00,NA\nNA,-1,false,5 Mar 2024,2024-03-05T10:00:00+01:00,\n",
+			"n:bigint,x:double,ok:boolean,day:date,at:timestamp,s:string\n1|2.5|true|2024-03-05|2024-03-05 10:00:00|NA\n<nil>|-1.0|false|2024-03-05|2024-03-05 09:00:00|<nil>"},
+		"ids": {"zip,long,phone,mixed,fits,code\n10001,1,+919812345678,0.5,9007199254740993,12E456\n02134,12345678901234567890,1,9007199254740993,-1,1\n",
+			"zip:string,long:string,phone:string,mixed:string,fits:bigint,code:string\n10001|1|+919812345678|0.5|9007199254740993|12E456\n02134|12345678901234567890|1|9007199254740993|-1|1"},
+		"a spreadsheet's": {"\ufeffRain, by farm;;\r\n;;\r\nfarm;mm;kg\r\n\"a;b\";1,5;1.200\r\nc;2;3\r\nTotal;3,5;1.203\r\n",
+			"farm:string,mm:double,kg:bigint\na;b|1.5|1200\nc|2.0|3"},
+		"totals under numbers":    {"year,t\n2019,1.5\n2020,2\nTotal,3.5\n", "year:bigint,t:double\n2019|1.5\n2020|2.0"},
+		"a row that is no total":  {"id,t\n1,1.5\n2,2\nTotal,9\n", "id:string,t:double\n1|1.5\n2|2.0\nTotal|9.0"},
+		"a repeated header":       {"a,b\nx,1\na,b\ny,2\n", "a:string,b:bigint\nx|1\ny|2"},
+		"no header":               {"a\t1\nb\t2\n", "_c0:string,_c1:bigint\na|1\nb|2"},
+		"odd names":               {",a,A,a1,\n0,1,2,3,\n1,4,5,6,\n", "_c0:bigint,a1_:bigint,A2:bigint,a1:bigint\n0|1|2|3\n1|4|5|6"},
+		"one column of words":     {"name\nAda King\nAlan Kay\n", "name:string\nAda King\nAlan Kay"},
+		"spaces":                  {"1 2.5\n3  4\n", "_c0:bigint,_c1:double\n1|2.5\n3|4.0"},
+		"what is ambiguous":       {"d;n\n01/02/2024;1.234\n", "d:string,n:string\n01/02/2024|1.234"},
+		"another column shows it": {"d,e\n01/02/2024,12/31/2024\n", "d:date,e:date\n2024-01-02|2024-12-31"},
+		"not finite":              {"x,y\nnan,1\n-inf,2\n", "x:double,y:bigint\nNaN|1\n-Infinity|2"},
+		"only a header":           {"a,b\n", "a:string,b:string"},
+		"JSON lines":              {"{\"a\":1}\n{\"b\":\"x\"}\n", "a:bigint,b:string\n1|<nil>\n<nil>|x"},
+		"a JSON document":         {"[\n  {\"a\": 1},\n  {\"a\": 2}\n]\n", "a:bigint\n1\n2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantLines(t, contents(t, holding(t, "", "f", c.text), ""), strings.Split(c.want, "\n")...)
+		})
+	}
+}
+
+func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
+	const years = "state,2019,2020\nx,1,2\ny,3,4\n"
+	wantWords(t, contents(t, holding(t, "", "f", years), ""), "may be a header or data")
+	wantLines(t, contents(t, holding(t, "", "f", years, "header", "true"), ""), "state:string,2019:bigint,2020:bigint", "x|1|2", "y|3|4")
+	files := holding(t, "", "f", "d;n;s\n01/02/2024;1.234;bl\xe9\n", "dateorder", "day", "decimal", "comma", "encoding", "latin1")
+	wantLines(t, contents(t, files, ""), "d:date,n:bigint,s:string", "2024-02-01|1234|blé")
+}
+
+func TestFoundFilesAreMatchedByName(t *testing.T) {
+	dir := testenv.Folder(t, map[string]string{"p=1/a.csv": "p,n,s\n9,1,x\n", "p=2/b.csv": "s;p;n\ny;9;2.5\n"})
+	wantLines(t, contents(t, at("", dir), ""), "p:int,n:double,s:string", "1|1.0|x", "2|2.5|y")
+}
+
+// lateValue is 20,000 rows of numbers, with one that isn't a number on line 10,102.
+func lateValue() string {
+	rows := strings.Repeat("1,2\n", 10_000)
+	return "a,b\n" + rows + strings.Repeat("1,2\n", 100) + "3,007\n" + rows
+}
+
+func TestALateValueWidensItsColumn(t *testing.T) {
+	got := contents(t, holding(t, "", "f", lateValue()), "")
+	wantLines(t, []string{got[0], got[10_101]}, "a:bigint,b:string", "3|007")
+}
+
+func TestALateValueThatWasNotSampledFailsTheQuery(t *testing.T) {
+	size, count := sampleSize, sampleCount
+	t.Cleanup(func() { sampleSize, sampleCount = size, count })
+	sampleSize, sampleCount = 1<<10, 2
+	wantWords(t, contents(t, holding(t, "", "f", lateValue()), ""), "f, line 10102", `column 2 (b): "007"`, "USING csv")
+}
+
+func TestRowsAreTheSameHoweverAFileIsSplit(t *testing.T) {
+	text := "n,s\n"
+	var want []string
+	for i := range 300 {
+		text, want = text+fmt.Sprintf("%d,\"a,%d\"\r\n", i, i), append(want, fmt.Sprintf("a,%d|%d", i, i))
+	}
+	for _, files := range []plan.Files{holding(t, "", "f", text), holding(t, "csv", "f", text, "header", "true")} {
+		wantLines(t, must(rowsOf(t, scanOf(must(open(t, files, "")), "s", "n"), 101)), want...)
+	}
+}
+
+func TestCountersCountRows(t *testing.T) {
+	scan, rows := &plan.Scan{Table: must(open(t, holding(t, "", "f", lateValue()), ""))}, 0
+	attempt := must(run(t, scan, 0, func(batch columns.Batch) { rows += batch.Len }))
+	if parsed := *attempt.Meter.Counter(meter.RecordsParsed); rows != 20_101 || parsed != 20_101 {
+		t.Errorf("%d rows were read, and %d counted", rows, parsed)
+	}
+}
+
+func TestDroppedRowsDoNotDependOnTheColumnsThatAreRead(t *testing.T) {
+	table := must(open(t, holding(t, "csv", "f", "1,a\nx,b\n", "mode", "DROPMALFORMED"), "n int, s string"))
+	wantLines(t, must(rowsOf(t, scanOf(table, "s"), 0)), "a")
+}
+
+func TestF48AQueryNeverMixesOldFilesWithNew(t *testing.T) {
+	for name, change := range map[string]func(dir string) error{
+		"added":     func(dir string) error { return os.WriteFile(dir+"/c", []byte("3\n"), 0o600) },
+		"removed":   func(dir string) error { return os.Remove(dir + "/b") },
+		"rewritten": func(dir string) error { return os.WriteFile(dir+"/b", []byte("22\n"), 0o600) },
+	} {
+		dir := testenv.Folder(t, map[string]string{"a": "1\n", "b": "2\n"})
+		table := must(open(t, at("csv", dir), ""))
+		in := Input(scanOf(table))
+		splits := must(records.Plan(local, in, filesys.SplitOptions{}))
+		if must(Changed(t.Context(), local, table)) || change(dir) != nil || !must(Changed(t.Context(), local, table)) {
+			t.Errorf("a file was %s, and Changed didn't turn from false to true", name)
+		}
+		_, err := rowsOf(t, scanOf(table), 0)
+		wantWords(t, []string{fmt.Sprint(err)}, "have changed", "REFRESH TABLE")
+		if err := records.ScanSplit(t.Context(), local, in, splits[0], func([]columns.Batch) error { return nil }); (err == nil) != (name == "added") {
+			t.Errorf("a file was %s after the query was planned, and reading gave %v", name, err)
+		}
+	}
+}
