@@ -1,7 +1,7 @@
 // Package aggregates has the aggregate functions.
 //
 // Most have one of three kinds of accumulator. A fold keeps a few numbers for each group, a chooser
-// keeps one of the group's values, and lists keep them all. The two sketches have their own.
+// keeps one of the group's values, and lists keep them all. The sketches have their own.
 package aggregates
 
 import (

@@ -23,11 +23,36 @@ var approximations = []function.Function{
 		Resolve:      resolveApproximateCount,
 		Accumulation: function.Accumulation{Caption: firstOnly, Accumulator: newHyperLogLog},
 	},
+	{
+		Name: "histogram_numeric", Usage: "histogram_numeric(x, bins)",
+		Doc:     "An approximate histogram with bins of uneven width: an array of their centers x and heights y.",
+		Resolve: resolveHistogram, Accumulation: by(newHistograms),
+	},
+}
+
+// A measure is a value that a sketch can hold as a double.
+var measure = function.OneOf(quantity, function.Date, function.AnyTimestamp)
+
+func resolveHistogram(c function.Call) (*plan.Expr, error) {
+	const mostBins = 10_000 // Each value takes time in proportion.
+	args, err := c.Bind(measure, function.Int.Constant())
+	if err != nil {
+		return nil, err
+	}
+	switch bins := args[1].Value; {
+	case bins.IsNull(0):
+		return nil, c.Mismatch("UNEXPECTED_NULL", "needs a number of bins that isn't null")
+	case bins.Float(0) < 2:
+		return nil, c.Mismatch("VALUE_OUT_OF_RANGE", "needs at least 2 bins")
+	case bins.Float(0) > mostBins:
+		return nil, sqlerr.New(sqlerr.LimitExceeded, "%s can have at most %d bins", c.Name, mostBins)
+	}
+	pair := types.Struct(columns.Field{Name: "x", Type: args[0].Type, Nullable: true}, columns.Field{Name: "y", Type: types.Double, Nullable: true})
+	return c.Result(columns.ListOf(pair, true), args...), nil
 }
 
 func resolveApproximatePercentile(c function.Call) (*plan.Expr, error) {
-	value := function.OneOf(quantity, function.Date, function.AnyTimestamp)
-	args, err := c.Bind(value, function.Any, function.Integral.Constant().Default(function.Literal(int32(10000))))
+	args, err := c.Bind(measure, function.Any, function.Integral.Constant().Default(function.Literal(int32(10000))))
 	if err != nil {
 		return nil, err
 	}

@@ -128,14 +128,19 @@ func (q *quantiles) State(start, end int) []*columns.Vector {
 
 func (q *quantiles) Merge(groups []int32, state []*columns.Vector) {
 	for i, group := range groups {
-		bytes := state[0].Text(i)
-		n := len(bytes) / int(unsafe.Sizeof(sample{}))
-		q.other = grown(q.other, n)
-		copy(columns.Cast[byte](q.other), bytes)
-		if n > 0 {
-			q.merge(&q.groups[group], q.other[:n])
+		q.other = fromBytes(q.other, state[0].Text(i))
+		if len(q.other) > 0 {
+			q.merge(&q.groups[group], q.other)
 		}
 	}
+}
+
+// fromBytes copies values out of a state, in which they needn't be aligned. It reuses a buffer.
+func fromBytes[T any](buffer []T, bytes string) []T {
+	n := len(bytes) / int(unsafe.Sizeof(buffer[0]))
+	buffer = grown(buffer, n)[:n]
+	copy(columns.Cast[byte](buffer), bytes)
+	return buffer
 }
 
 // merge adds another summary's samples. One that lies among the other side's is less certain by as much as that side is.

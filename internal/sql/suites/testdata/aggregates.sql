@@ -132,23 +132,23 @@ SELECT try_sum(d), try_avg(d) FROM VALUES (INTERVAL '106751991' DAY), (INTERVAL 
 --> try_sum(d):interval day,try_avg(d):interval day to second
 --> NULL	NULL
 
--- Statistics, over one partition of rows so that the last digits are defined.
-CREATE TEMP VIEW pairs AS SELECT id % 3 AS g, 1e9 + id * id / 7 AS x, if(id % 5 = 0, NULL, id * 0.3d - id % 4) AS y FROM range(0, 40, 1, 1);
+-- Statistics. Their last digits depend on how the rows are divided, so the view says how.
+CREATE TEMP VIEW pairs AS SELECT id % 3 AS g, 1e9 + id * id / 7 AS x, if(id % 5 = 0, NULL, id * 0.3d - id % 4) AS y FROM range(0, 42, 1, 3);
 SELECT g, variance(x), var_pop(x), std(y), stddev_pop(y), skewness(x), kurtosis(y) FROM pairs GROUP BY g;
 --> g:bigint,variance(x):double,var_pop(x):double,std(y):double,stddev_pop(y):double,skewness(x):double,kurtosis(y):double
---> 0	5259.2142846060315	4883.556121419887	3.996566708381765	3.8105768418664114	0.6678536608471991	-0.9236901066264958
---> 1	4298.357137773718	3967.714281021894	3.6900110864578464	3.5182875248390393	0.6399026895758316	-1.1500791014069007
---> 2	4732.928569201912	4368.857140801765	3.7196176625502186	3.5287391515950848	0.6127646543855552	-1.1088206209434976
-SELECT g, corr(y, x), covar_samp(y, x), covar_pop(x, y), regr_slope(y, x), round(regr_intercept(y, x), 5) AS intercept, regr_r2(y, x) FROM pairs GROUP BY g;
---> g:bigint,corr(y, x):double,covar_samp(y, x):double,covar_pop(x, y):double,regr_slope(y, x):double,intercept:double,regr_r2(y, x):double
---> 0	0.8994525498838536	272.8846753827731	248.07697762160703	0.047353436303851	-4.735343538138E7	0.8090148894925662
---> 1	0.9263862134595973	236.88155826058937	215.34687114997513	0.04932967533355384	-4.932967459774E7	0.8581914164880105
---> 2	0.9338938109250133	235.5047617444254	211.95428558895415	0.05123796875086385	-5.123796814833E7	0.8721576500840446
+--> 0	5259.214286979738	4883.556123624042	3.9965667083817653	3.810576841866412	0.6678536598808485	-0.9236901066264975
+--> 1	5773.500001815649	5361.107144543103	3.690011086457847	3.51828752483904	0.6406997899325451	-1.150079101406901
+--> 2	6313.499999064665	5862.535713417188	4.0963620223537145	3.9057279403206837	0.6154351900685583	-1.1552254162533857
+SELECT g, corr(y, x), covar_samp(y, x), covar_pop(x, y), regr_slope(y, x), regr_intercept(y, x), regr_r2(y, x) FROM pairs GROUP BY g;
+--> g:bigint,corr(y, x):double,covar_samp(y, x):double,covar_pop(x, y):double,regr_slope(y, x):double,regr_intercept(y, x):double,regr_r2(y, x):double
+--> 0	0.8994525499581703	272.8846754714034	248.07697768375564	0.04735343629915047	-4.735343537667726E7	0.8090148896262548
+--> 1	0.9263862134405374	236.8815584349142	215.34687132505815	0.049329675299218834	-4.932967456340273E7	0.8581914164526969
+--> 2	0.9467947000564361	316.0994806107762	287.3631642026326	0.047586582493837404	-4.758658171165864E7	0.8964202040549567
 SELECT g, regr_sxx(y, x), regr_syy(y, x), regr_sxy(y, x), regr_count(y, x), regr_avgx(y, x), regr_avgy(y, x) FROM pairs GROUP BY g;
 --> g:bigint,regr_sxx(y, x):double,regr_syy(y, x):double,regr_sxy(y, x):double,regr_count(y, x):bigint,regr_avgx(y, x):double,regr_avgy(y, x):double
---> 0	57627.21708996132	159.72545454545454	2728.846753827731	11	1.0000000811168832E9	4.763636363636363
---> 1	48020.09270550516	136.16181818181815	2368.8155826058937	11	1.0000000728051949E9	4.327272727272727
---> 2	41366.64484487018	124.51999999999998	2119.5428556998286	10	1.0000000741142858E9	4.4
+--> 0	57627.21711011854	159.72545454545457	2728.846754714034	11	1.000000081116883E9	4.763636363636364
+--> 1	48020.09277797033	136.1618181818182	2368.8155843491422	11	1.0000000728051949E9	4.327272727272727
+--> 2	66426.17814881571	167.80181818181813	3160.994806107762	11	1.0000000892077922E9	5.027272727272727
 SELECT corr(1, 1), covar_samp(1, 1), covar_pop(1, 1), var_samp(1), var_pop(1), skewness(1), regr_r2(1, 1), regr_sxx(1, 1);
 --> corr(1, 1):double,covar_samp(1, 1):double,covar_pop(1, 1):double,var_samp(1):double,var_pop(1):double,skewness(1):double,regr_r2(1, 1):double,regr_sxx(1, 1):double
 --> NULL	NULL	0.0	NULL	0.0	NULL	NULL	0.0
@@ -183,8 +183,22 @@ SELECT percentile_approx(id * 7919 % 1000, array(0.01, 0.25, 0.77), 10) AS coars
 SELECT approx_count_distinct(id), approx_count_distinct(id % 10), approx_count_distinct(cast(id % 1000 AS int)), approx_count_distinct(cast(id AS string), 0.1), approx_count_distinct(id / 3), approx_count_distinct(cast(id - 9000 AS decimal(30,3))), approx_count_distinct(array(id, 1)), approx_count_distinct(id % 13000, 0.01) FROM range(20000);
 --> approx_count_distinct(id):bigint,approx_count_distinct((id % 10)):bigint,approx_count_distinct(CAST((id % 1000) AS INT)):bigint,approx_count_distinct(CAST(id AS STRING)):bigint,approx_count_distinct((id / 3)):bigint,approx_count_distinct(CAST((id - 9000) AS DECIMAL(30,3))):bigint,approx_count_distinct(array(id, 1)):bigint,approx_count_distinct((id % 13000)):bigint
 --> 19522	10	1026	18946	19175	21120	19336	12950
+SELECT histogram_numeric(id * 37 % 101, 4) AS ties, histogram_numeric(id * id / 7, 3) AS doubles, histogram_numeric(cast(id / 8 AS decimal(5,2)), 2) AS decimals FROM range(0, 300, 1, 3);
+--> ties:array<struct<x:bigint,y:double>>,doubles:array<struct<x:double,y:double>>,decimals:array<struct<x:decimal(5,2),y:double>>
+--> [{"x":13,"y":81.0},{"x":40,"y":83.0},{"x":66,"y":70.0},{"x":89,"y":66.0}]	[{"x":963.5714285714284,"y":143.0},{"x":5533.071428571429,"y":104.0},{"x":10680.42857142857,"y":53.0}]	[{"x":12.44,"y":200.0},{"x":31.19,"y":100.0}]
+SELECT crop, histogram_numeric(n, 5), histogram_numeric(sown, 2) FROM plots GROUP BY crop;
+--> crop:string,histogram_numeric(n, 5):array<struct<x:int,y:double>>,histogram_numeric(sown, 2):array<struct<x:date,y:double>>
+--> NULL	[{"x":12,"y":1.0}]	[{"x":1500-01-01,"y":1.0}]
+--> oats	NULL	NULL
+--> rye	[{"x":3,"y":2.0}]	[{"x":1999-12-31,"y":1.0},{"x":2020-03-01,"y":2.0}]
+--> épeautre	[{"x":-4,"y":1.0},{"x":6,"y":1.0}]	[{"x":2001-01-01,"y":1.0}]
+SELECT percentile_approx(id * 7919 % 1000, array(0.01, 0.25, 0.77), 50) AS merged FROM range(0, 3000, 1, 3);
+--> merged:array<bigint>
+--> [0,255,751]
 
 -- Mistakes.
+SELECT histogram_numeric(1, 1);
+--> error DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE
 SELECT count();
 --> error WRONG_NUM_ARGS.WITH_SUGGESTION
 SELECT sum(true);
