@@ -1,0 +1,72 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/tandem/cmd/tandem/internal/console"
+	"example.com/tandem/internal/filesys"
+)
+
+// sqlFlags say what `sql` and `compare sql` run.
+type sqlFlags struct {
+	sources            []sqlSource // in the order that they were given
+	tables, parameters []string
+}
+
+// A sqlSource is the value of one -e or -f.
+type sqlSource struct {
+	isFile bool
+	value  string
+}
+
+func (f *sqlFlags) add(command *cobra.Command) {
+	source := func(isFile bool) func(string) error {
+		return func(value string) error {
+			f.sources = append(f.sources, sqlSource{isFile, value})
+			return nil
+		}
+	}
+	flags := command.Flags()
+	flags.FuncP("execute", "e", "run these `statements`", source(false))
+	flags.FuncP("file", "f", "run the statements in this `file`, or - for standard input", source(true))
+	flags.StringArrayVar(&f.tables, "table", nil, "a table, as `NAME=PATH`; the path is a file, folder or glob, whose format and types are found")
+	flags.StringArrayVar(&f.parameters, "param", nil, "the string that :name stands for, as `name=value`; name:type=value gives it another type")
+}
+
+// read parses all the statements, so that a late mistake is found before anything runs.
+func (f *sqlFlags) read(command *cobra.Command) (work *console.Work, err error) {
+	work = &console.Work{}
+	if work.Tables, err = console.Tables(f.tables); err != nil {
+		return nil, usagef("--table: %w", err)
+	}
+	if work.Parameters, err = console.Parameters(f.parameters); err != nil {
+		return nil, usagef("--param: %w", err)
+	}
+	for _, source := range f.sources {
+		file, text, err := source.read(command)
+		if err == nil {
+			err = work.Add(file, string(text))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return work, nil
+}
+
+func (s sqlSource) read(command *cobra.Command) (file string, text []byte, err error) {
+	switch {
+	case !s.isFile:
+		return "", []byte(s.value), nil
+	case s.value == "-":
+		text, err = io.ReadAll(command.InOrStdin())
+		return "standard input", text, err
+	}
+	err = withFS(command, func(files *filesys.FS) (err error) {
+		text, err = files.ReadFile(s.value)
+		return err
+	})
+	return s.value, text, err
+}
