@@ -110,7 +110,7 @@ func (c *clause) invoke(e *syntax.Call, f *function.Function, call function.Call
 	if !c.labelled {
 		return term{Expr: resolved}
 	}
-	return term{Expr: resolved, label: c.functionLabel(e, call, labelsOf(withinGroup))}
+	return term{Expr: resolved, label: functionLabel(e, call, labelsOf(withinGroup))}
 }
 
 // callArguments resolves all of a call's arguments but its lambdas, which it returns by their places.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"example.com/tandem/internal/data/columns"
-	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/function/dates"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/syntax"
@@ -123,14 +122,8 @@ func (c *clause) alias(e *syntax.Alias) term {
 
 func (c *clause) cast(e *syntax.Cast) term {
 	operand := c.expr(e.Expr)
-	converted, err := cast.Explicit(operand.Expr, e.Type, c.functions.Zone, e.Try)
+	converted, err := dates.Cast(c.functions, operand.Expr, e.Type, e.Try)
 	check(e, err)
-	if operand.Type.Kind == columns.String && e.Type.Kind.Instant() {
-		// Words such as 'today' are dates only in a constant.
-		if value, err := c.functions.Fold(operand.Expr); err == nil && value != nil && !value.IsNull(0) {
-			converted = cmp.Or(dates.Special(c.functions, value.Text(0), e.Type), converted)
-		}
-	}
 	t := term{Expr: converted, label: operand.label}
 	if c.labelled && !e.Type.Kind.Nested() {
 		t.label = "CAST(" + operand.label + " AS " + types.Name(e.Type) + ")"

@@ -4,10 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/function/dates"
-	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/syntax"
 )
 
@@ -15,7 +13,7 @@ import (
 
 func callLabel(name string, args []string) string { return name + "(" + strings.Join(args, ", ") + ")" }
 
-func (r *resolver) functionLabel(e *syntax.Call, call function.Call, withinGroup []string) string {
+func functionLabel(e *syntax.Call, call function.Call, withinGroup []string) string {
 	f := call.Function
 	if f.Caption != nil {
 		return f.Caption(call, withinGroup)
@@ -26,7 +24,6 @@ func (r *resolver) functionLabel(e *syntax.Call, call function.Call, withinGroup
 	if call.Distinct && len(call.Labels) > 0 {
 		call.Labels[0] = "DISTINCT " + call.Labels[0]
 	}
-	r.roundCompared(e, call)
 	if f.Label != nil && !spelledOut(e) {
 		return f.Label(call.Name, call.Labels)
 	}
@@ -37,21 +34,6 @@ func (r *resolver) functionLabel(e *syntax.Call, call function.Call, withinGroup
 func spelledOut(e *syntax.Call) bool {
 	place := e.Place()
 	return e.Name == "negative" && place.End > place.Start && unicode.IsLetter(rune(place.Text[place.Start]))
-}
-
-// roundings has, for each comparison, the functions that make its left and its right side whole with no change in meaning.
-var roundings = map[string][2]string{
-	plan.Less: {"floor", "ceil"}, plan.LessOrEqual: {"ceil", "floor"}, plan.Greater: {"ceil", "floor"}, plan.GreaterOrEqual: {"floor", "ceil"},
-}
-
-// roundCompared changes the label of a decimal literal that is compared with an integer, as Spark rounds that.
-func (r *resolver) roundCompared(at syntax.Node, call function.Call) {
-	rounding, compares := roundings[call.Name]
-	for i, arg := range call.Args {
-		if compares && arg.Kind == plan.Literal && arg.Type.Kind == columns.Decimal && call.Args[1-i].Type.Kind.Integer() {
-			call.Labels[i] = r.valueLabel(at, r.fold(at, r.apply(at, rounding[i], arg)))
-		}
-	}
 }
 
 func orderLabel(labels []string, order []syntax.SortKey) string {

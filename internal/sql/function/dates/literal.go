@@ -38,7 +38,7 @@ func TypedLiteral(c *function.Context, name, text string) (*plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if special := Special(c, text, t); special != nil {
+	if special := special(c, text, t); special != nil {
 		return special, nil
 	}
 	value, ok := parseMoment(text, t, z)

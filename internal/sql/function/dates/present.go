@@ -57,7 +57,7 @@ func Cast(c *function.Context, e *plan.Expr, to columns.Type, try bool) (*plan.E
 	if e.Type.Kind == columns.String && to.Kind.Instant() {
 		// A constant that fails is left to fail if the query comes to compute it.
 		if text, err := c.Fold(e); err == nil && text != nil && !text.IsNull(0) {
-			if special := Special(c, text.Text(0), to); special != nil {
+			if special := special(c, text.Text(0), to); special != nil {
 				return special, nil
 			}
 		}
@@ -67,9 +67,9 @@ func Cast(c *function.Context, e *plan.Expr, to columns.Type, try bool) (*plan.E
 
 var daysFromToday = map[string]int32{"yesterday": -1, "today": 0, "tomorrow": 1}
 
-// Special returns the date or timestamp that epoch, now, today, tomorrow or yesterday stands for in
+// special returns the date or timestamp that epoch, now, today, tomorrow or yesterday stands for in
 // a literal, or in the cast of a constant. For any other text or type it returns nil.
-func Special(c *function.Context, text string, t columns.Type) *plan.Expr {
+func special(c *function.Context, text string, t columns.Type) *plan.Expr {
 	word, zone, _ := strings.Cut(strings.TrimSpace(text), " ")
 	word, zone = strings.ToLower(word), strings.TrimSpace(zone)
 	ahead, isDay := daysFromToday[word]
