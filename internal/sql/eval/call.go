@@ -24,6 +24,9 @@ func (c *compiler) call(n *node) (computer, error) {
 		}
 	}
 	kernel, err := f.Kernel(site)
+	if len(n.args) > 0 && n.args[0].view {
+		kernel, literalSize = throughView(kernel), 0
+	}
 	whole := func(s *scope) (*columns.Vector, error) {
 		args, err := arguments(n.args, f.Guard, s)
 		if err != nil {

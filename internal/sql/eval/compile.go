@@ -23,6 +23,7 @@ type node struct {
 	failed            bool             // It has failed for rows that may not need it, so it is no longer tried on those.
 	shared            bool             // Several nodes use it.
 	dictionary        *dictionaryCache // nil unless it is a function of one column of strings
+	view              bool             // It gives two values for each row: see viewOf.
 	closure           *closure         // of a Lambda
 }
 
@@ -49,6 +50,8 @@ type compiler struct {
 	place     func(*plan.Expr) (int, error) // of a Reference or a Variable
 	nodes     map[string]*node
 	count     int
+	// outside returns the view of a column that is outside the lambda being compiled, or nil.
+	outside func(*plan.Expr) (*node, error)
 }
 
 func newCompiler(input []plan.Column, partition int) *compiler {
@@ -80,7 +83,7 @@ func (c *compiler) compile(e *plan.Expr) (n *node, err error) {
 	if e.Kind == plan.Lambda {
 		return n, c.lambda(n)
 	}
-	if n.args, err = c.compileEach(e.Args); err != nil {
+	if n.args, err = c.compileArgs(e); err != nil {
 		return nil, err
 	}
 	for _, arg := range n.args {

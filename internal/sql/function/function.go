@@ -48,6 +48,9 @@ type Function struct {
 	// TotalFor says so of one call, for a function that fails only for some types or some arguments.
 	TotalFor func(*plan.Expr) bool
 	Guard    Guard
+	// Peeks says that the kernel only looks into the array or the map that is its first argument, a
+	// row at a time, and never at a null's offsets. So rows that have the same one needn't have copies.
+	Peeks bool
 
 	Accumulation
 }

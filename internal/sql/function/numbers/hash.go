@@ -78,7 +78,7 @@ func (h *hasher) value(v *columns.Vector, row int, seed uint64) uint64 {
 		return h.hash(bytesOf(v.Text(row)), seed)
 	case kind == columns.Calendar:
 		interval := columns.Values[columns.CalendarInterval](v)[row]
-		return h.word(uint64(interval.Months), 4, h.word(uint64(interval.Microseconds), 8, seed))
+		return h.word(uint64(interval.Months), 4, h.word(uint64(interval.Days), 4, h.word(uint64(interval.Microseconds), 8, seed)))
 	case v.Type.Width() == 16:
 		return h.bigInteger(v.Whole(row), seed)
 	}
