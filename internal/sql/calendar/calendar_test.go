@@ -1,9 +1,6 @@
 package calendar
 
 import (
-	"archive/zip"
-	"cmp"
-	"io/fs"
 	"math"
 	"math/big"
 	"strings"
@@ -51,16 +48,9 @@ func TestMulAddIsExact(t *testing.T) {
 }
 
 func TestZonesAgreeWithPackageTime(t *testing.T) {
-	archive := must(zip.NewReader(strings.NewReader(tzdata), int64(len(tzdata))))
-	files := map[string]string{}
-	for file, names := range merged {
-		for _, name := range names {
-			files[name] = file
-		}
-	}
-	for name, read := range regions() {
-		z, location := read(), must(time.LoadLocationFromTZData(name, must(fs.ReadFile(archive, cmp.Or(files[name], name)))))
-		for at := time.Date(1800, 1, 1, 0, 0, 0, 0, location); at.Year() < 4000; at = at.Add(37_001 * time.Hour) {
+	for _, name := range []string{"Africa/Casablanca", "America/St_Johns", "Asia/Kathmandu", "Australia/Lord_Howe", "Europe/Dublin", "Europe/Oslo", "Pacific/Apia"} {
+		z, location := must(LoadZone(name)), must(time.LoadLocation(historyOf(name)))
+		for at := time.Date(1800, 1, 1, 0, 0, 0, 0, location); at.Year() < 4000; at = at.Add(1_001 * time.Hour) {
 			if _, want := at.Zone(); z.Offset(at.UnixMicro()) != int64(want)*Second {
 				t.Fatalf("%s has the offset %d at %v", name, z.Offset(at.UnixMicro()), at)
 			}
@@ -168,4 +158,11 @@ func BenchmarkYear(b *testing.B) {
 			years[i] = Year(int32(i))
 		}
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

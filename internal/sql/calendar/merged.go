@@ -1,5 +1,7 @@
 package calendar
 
+import "slices"
+
 // merged lists, for a region, those whose clocks have agreed with its own since 1970. The IANA
 // database gives them all one history, and so does Java. Go's build adds their older histories
 // back, which would put early times in Oslo or Amsterdam an hour or so from Spark's.
@@ -49,4 +51,14 @@ var merged = map[string][]string{
 	"Pacific/Pago_Pago":    {"Pacific/Midway"},
 	"Pacific/Port_Moresby": {"Antarctica/DumontDUrville", "Pacific/Chuuk"},
 	"Pacific/Tarawa":       {"Pacific/Funafuti", "Pacific/Majuro", "Pacific/Wake", "Pacific/Wallis"},
+}
+
+// historyOf returns the region whose history a region has.
+func historyOf(name string) string {
+	for region, others := range merged {
+		if slices.Contains(others, name) {
+			return region
+		}
+	}
+	return name
 }

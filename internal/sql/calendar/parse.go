@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"errors"
+	"strings"
 
 	"example.com/tandem/internal/sql/sqlerr"
 )
@@ -152,7 +153,7 @@ func (r *reading) readZone(e *element) {
 		words = longWords
 	}
 	r.zone, r.zoned = r.scanner.zone(words()), true
-	if e.letter == 'z' && r.text != "" && isLetter(r.text[0]) {
+	if r.text != "" && isLetter(r.text[0]) && (e.letter == 'z' || strings.Contains(r.text, "/")) { // Java may know the name.
 		r.refused = text
 	}
 }

@@ -1,51 +1,42 @@
 package calendar
 
 import (
-	"archive/zip"
-	_ "embed" // for the database of zones
-	"io/fs"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
+	_ "time/tzdata" // for a machine that has no database of zones
 
 	"example.com/tandem/internal/sql/sqlerr"
 )
 
-// tzdata is Go's build of the IANA database, which is in the public domain. Package time/tzdata
-// has the same, but yields to each machine's own files, and then trackers could disagree.
-//
-//go:generate cp $GOROOT/lib/time/zoneinfo.zip .
-//go:embed zoneinfo.zip
-var tzdata string
+// regions has the regions that have been read, by name.
+var regions = struct {
+	sync.RWMutex
+	byName map[string]*Zone
+}{byName: map[string]*Zone{}}
 
-// regions has a function for each region's name, which reads the region once.
-var regions = sync.OnceValue(func() map[string]func() *Zone {
-	archive := must(zip.NewReader(strings.NewReader(tzdata), int64(len(tzdata))))
-	byName := map[string]func() *Zone{}
-	add := func(name, file string) {
-		byName[name] = sync.OnceValue(func() *Zone {
-			return readRegion(must(time.LoadLocationFromTZData(name, must(fs.ReadFile(archive, file)))))
-		})
-	}
-	for _, file := range archive.File {
-		add(file.Name, file.Name)
-	}
-	for file, names := range merged {
-		for _, name := range names {
-			add(name, file)
-		}
-	}
-	// Java has neither of these.
-	delete(byName, "Factory")
-	delete(byName, "ROC")
-	return byName
-})
+// regionName leaves out what Go takes for a zone and Java doesn't, such as Local and right/UTC.
+var regionName = regexp.MustCompile(`^([A-Z][\w+-]*/)*[A-Z][\w+-]*$`)
 
-func must[T any](value T, err error) T {
+// region returns the region of a name, or nil.
+func region(name string) *Zone {
+	regions.RLock()
+	z := regions.byName[name]
+	regions.RUnlock()
+	if z != nil || !regionName.MatchString(name) || name == "Local" || name == "Factory" || name == "ROC" {
+		return z
+	}
+	location, err := time.LoadLocation(historyOf(name))
 	if err != nil {
-		panic("calendar: the embedded time zones are damaged: " + err.Error())
+		return nil
 	}
-	return value
+	z = readRegion(location)
+	z.name = strings.Clone(name)
+	regions.Lock()
+	defer regions.Unlock()
+	regions.byName[z.name] = z
+	return z
 }
 
 func readRegion(location *time.Location) *Zone {
@@ -54,7 +45,7 @@ func readRegion(location *time.Location) *Zone {
 		return int64(seconds) * Second
 	}
 	t := time.Date(1000, 1, 1, 0, 0, 0, 0, location)
-	z := &Zone{name: location.String(), offset: offsetAt(t)}
+	z := &Zone{offset: offsetAt(t)}
 	for t.UnixMicro() < horizon+Day {
 		_, end := t.ZoneBounds()
 		if end.IsZero() {
@@ -113,8 +104,8 @@ func findZone(name string) (Zone, bool) {
 		offset, ok := parseOffset(rest)
 		return Zone{offset: offset}, ok
 	}
-	if read := regions()[name]; read != nil {
-		return *read(), true
+	if z := region(name); z != nil {
+		return *z, true
 	}
 	return Zone{}, false
 }

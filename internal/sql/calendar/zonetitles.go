@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A title is what people call a zone's time, such as PST, in winter and in summer.
@@ -49,7 +50,7 @@ func titleOf(z *Zone) (title, bool) {
 		}
 	}
 	names := [2]string{z.name, z.name}
-	return title{short: names, long: names}, regions()[z.name] == nil
+	return title{short: names, long: names}, region(z.name) == nil
 }
 
 // A zoneWords gives the region for each word, in lower case, that a pattern's letter reads.
@@ -63,11 +64,6 @@ var (
 
 func wordsWith(forms func(title) [2]string) zoneWords {
 	words := zoneWords{"z": "UTC"}
-	for name := range regions() {
-		if _, short := shortIDs[name]; !short {
-			words[strings.ToLower(name)] = name
-		}
-	}
 	for _, t := range titles {
 		for _, word := range forms(t) {
 			if word != "" && t.regions[0] != "" {
@@ -78,7 +74,7 @@ func wordsWith(forms func(title) [2]string) zoneWords {
 	return words
 }
 
-// zone reads an offset, which may follow UTC or GMT, or else the longest of the words.
+// zone reads an offset, which may follow UTC or GMT, a region's name, or else the longest of the words.
 func (s *scanner) zone(words zoneWords) Zone {
 	if s.takeWord("GMT0") {
 		return Zone{}
@@ -95,6 +91,9 @@ func (s *scanner) zone(words zoneWords) Zone {
 	if s.atSign() {
 		return Zone{offset: s.offset(isoOffset)}
 	}
+	if z := s.region(words); z != nil {
+		return *z
+	}
 	var lower [40]byte // longer than any word
 	n := copy(lower[:], s.text)
 	for i, b := range lower[:n] {
@@ -105,9 +104,27 @@ func (s *scanner) zone(words zoneWords) Zone {
 	for ; n > 0; n-- {
 		if name, found := words[string(lower[:n])]; found {
 			s.text = s.text[n:]
-			return *regions()[name]()
+			return *region(name)
 		}
 	}
 	s.failed = true
 	return Zone{}
+}
+
+// region reads a name such as Europe/Paris. A short id isn't one, nor is one of the words.
+func (s *scanner) region(words zoneWords) *Zone {
+	end := strings.IndexFunc(s.text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/_+-", r)
+	})
+	if end < 0 {
+		end = len(s.text)
+	}
+	if name := s.text[:end]; shortIDs[name] != "" || !strings.Contains(name, "/") && words[strings.ToLower(name)] != "" {
+		return nil
+	}
+	z := region(s.text[:end])
+	if z != nil {
+		s.text = s.text[end:]
+	}
+	return z
 }
