@@ -91,9 +91,20 @@ func (s *scanner) zone(words zoneWords) Zone {
 	if s.atSign() {
 		return Zone{offset: s.offset(isoOffset)}
 	}
-	if z := s.region(words); z != nil {
-		return *z
+	name, length := s.longestWord(words)
+	if written := regionAtStart(s.text); len(written) > length && shortIDs[written] == "" && region(written) != nil {
+		name, length = written, len(written)
 	}
+	if length == 0 {
+		s.failed = true
+		return Zone{}
+	}
+	s.text = s.text[length:]
+	return *region(name)
+}
+
+// longestWord returns the region of the longest word that the text starts with, and that word's length.
+func (s *scanner) longestWord(words zoneWords) (name string, length int) {
 	var lower [40]byte // longer than any word
 	n := copy(lower[:], s.text)
 	for i, b := range lower[:n] {
@@ -103,28 +114,16 @@ func (s *scanner) zone(words zoneWords) Zone {
 	}
 	for ; n > 0; n-- {
 		if name, found := words[string(lower[:n])]; found {
-			s.text = s.text[n:]
-			return *region(name)
+			return name, n
 		}
 	}
-	s.failed = true
-	return Zone{}
+	return "", 0
 }
 
-// region reads a name such as Europe/Paris. A short id isn't one, nor is one of the words.
-func (s *scanner) region(words zoneWords) *Zone {
-	end := strings.IndexFunc(s.text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/_+-", r)
+// regionAtStart returns as much of the text as could be a name such as Europe/Paris.
+func regionAtStart(text string) string {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/_+-", r)
 	})
-	if end < 0 {
-		end = len(s.text)
-	}
-	if name := s.text[:end]; shortIDs[name] != "" || !strings.Contains(name, "/") && words[strings.ToLower(name)] != "" {
-		return nil
-	}
-	z := region(s.text[:end])
-	if z != nil {
-		s.text = s.text[end:]
-	}
-	return z
+	return text[:len(text)-len(rest)]
 }
