@@ -84,7 +84,7 @@ var legacy = regexp.MustCompile(`^spark\.sql\.legacy\.(bangEqualsNot|codingError
 
 // tuning matches Spark's settings that change how fast it runs, and never an answer.
 var tuning = regexp.MustCompile(`^spark\.sql\.(adaptive|broadcastTimeout|cbo|codegen|debug|execution|files\.(maxPartitionBytes|openCostInBytes|minPartitionNum)|` +
-	`inMemoryColumnarStorage|join|optimizer|parquet\.(enableVectorizedReader|filterPushdown)|repl|statistics)\b`)
+	`inMemoryColumnarStorage|join|optimizer\.(dynamicPartitionPruning|runtime|runtimeFilter|excludedRules)|parquet\.(enableVectorizedReader|filterPushdown)|repl|statistics)\b`)
 
 func either(value, yes, no string) (bool, error) {
 	if !strings.EqualFold(value, yes) && !strings.EqualFold(value, no) {
