@@ -95,7 +95,10 @@ func (c *Console) run(ctx context.Context, statement syntax.Statement) (how outc
 			batch.Len, how.cut = c.MaxRows-how.rows, true
 		}
 		how.rows += batch.Len
-		if err := cmp.Or(ctx.Err(), begin(), c.Format.add(batch)); err != nil || !how.cut {
+		if err := cmp.Or(context.Cause(ctx), begin()); err != nil {
+			return err
+		}
+		if err := c.Format.add(batch); err != nil || !how.cut {
 			return err
 		}
 		return errCut

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"database/sql"
 	"io"
 	"reflect"
 	"strings"
@@ -18,31 +17,26 @@ type csvFormat struct {
 	output
 	heading
 	printer table.Printer
-	cells   []sql.NullString
+	cell    []string // a row of one cell, for the printer
 }
 
 func (c *csvFormat) begin(result heading) (err error) {
-	c.heading, c.cells = result, make([]sql.NullString, len(result.schema))
-	if _, c.printer, err = table.CSVPrinter(reflect.TypeOf(c.cells), true, nil); err != nil || len(c.cells) == 0 {
+	c.heading, c.cell = result, make([]string, 1)
+	if _, c.printer, err = table.CSVPrinter(reflect.TypeOf(c.cell), true, nil); err != nil || len(result.schema) == 0 {
 		return err
 	}
 	c.separate()
-	for i, field := range result.schema {
-		c.cells[i] = sql.NullString{String: field.Name, Valid: true}
+	var names []*columns.Vector
+	for _, field := range result.schema {
+		names = append(names, columns.Texts(field.Name))
 	}
-	return c.printRow()
+	return c.printRow(names, 0)
 }
 
 func (c *csvFormat) add(batch columns.Batch) error {
 	texts, err := c.texts(batch)
 	for row := 0; row < batch.Len && err == nil; row++ {
-		for i, v := range texts {
-			c.cells[i] = sql.NullString{}
-			if !v.IsNull(row) {
-				c.cells[i] = sql.NullString{String: strings.ToValidUTF8(v.Text(row), "\ufffd"), Valid: true}
-			}
-		}
-		err = c.printRow()
+		err = c.printRow(texts, row)
 	}
 	if err != nil {
 		return err
@@ -50,9 +44,23 @@ func (c *csvFormat) add(batch columns.Batch) error {
 	return c.flush()
 }
 
-func (c *csvFormat) printRow() (err error) {
-	c.text, err = c.printer(c.text, unsafe.Pointer(&c.cells))
-	return err
+// printRow prints each value as a row of its own, since that puts an empty string in quotes and
+// so tells it from a null. A null that is alone gets them too, or its line would be skipped.
+func (c *csvFormat) printRow(texts []*columns.Vector, row int) (err error) {
+	for _, v := range texts {
+		if c.cell[0] = ""; !v.IsNull(row) {
+			c.cell[0] = strings.ToValidUTF8(v.Text(row), "\ufffd")
+		} else if len(texts) > 1 {
+			c.text = append(c.text, ',')
+			continue
+		}
+		if c.text, err = c.printer(c.text, unsafe.Pointer(&c.cell)); err != nil {
+			return err
+		}
+		c.text[len(c.text)-1] = ','
+	}
+	c.text[len(c.text)-1] = '\n'
+	return nil
 }
 
 func (c *csvFormat) end(outcome) error { return c.flush() }
