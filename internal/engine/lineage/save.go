@@ -13,38 +13,19 @@ import (
 // Save writes each partition of the parent as a file in the output's folder, and returns
 // how many records it wrote. If it fails, it leaves the folder as it was.
 func Save[T any](parent *Operator, out records.Output[T]) Action[int64] {
-	return save(parent, out, true)
-}
-
-// SaveWithoutEmptyFiles is Save, but of the partitions that have no records only the first gets a file.
-func SaveWithoutEmptyFiles[T any](parent *Operator, out records.Output[T]) Action[int64] {
-	return save(parent, out, false)
-}
-
-func save[T any](parent *Operator, out records.Output[T], emptyFiles bool) Action[int64] {
 	op := Finish("Save", parent, func(p Partition) (written int64) {
-		var w *records.Writer[T]
-		opened := func() bool {
-			var err error
-			if w == nil {
-				w, err = records.NewWriter(p.Attempt(), out, p.run.stage.Claim, fmt.Sprintf("part-%05d", p.Index))
-			}
-			return !p.Failed(err)
-		}
-		defer func() {
-			if w != nil {
-				p.Failed(w.Close())
-			}
-		}()
-		if (emptyFiles || p.Index == 0) && !opened() {
+		w, err := records.NewWriter(p.Attempt(), out, p.run.stage.Claim, fmt.Sprintf("part-%05d", p.Index))
+		if p.Failed(err) {
 			return 0
 		}
+		defer w.Close()
 		for batch := range Batches[T](p) {
 			written += int64(len(batch))
-			if !opened() || p.Failed(w.Write(batch)) {
+			if p.Failed(w.Write(batch)) {
 				break
 			}
 		}
+		p.Failed(w.Close())
 		return written
 	})
 	op.Detail, op.output = out.String(), &fileOutput{out.Dir(), out.Terms()}

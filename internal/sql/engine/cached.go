@@ -18,7 +18,7 @@ type graphToWrite struct {
 var (
 	rowsDefinition  = lineage.Define[graph, Block](definitionName, func(g graph) *lineage.Operator { return g.blocks() })
 	writeDefinition = lineage.DefineAction(definitionName+".Write", func(w graphToWrite) lineage.Action[int64] {
-		return lineage.SaveWithoutEmptyFiles(w.Graph.rows(), source.Output(w.To, resultSchema(&w.Graph.Plan)))
+		return lineage.Save(w.Graph.rows(), source.Output(w.To, resultSchema(&w.Graph.Plan)))
 	})
 )
 

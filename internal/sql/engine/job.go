@@ -191,30 +191,17 @@ func (b *jobBuilder) write(t *mapred.Task, rows columns.Stream, counter string) 
 	return writeRows(t, records.RecordsOut[Block](t.Claim.Dir), columns.Coalesce(rows), counter, func(b columns.Batch) Block { return Block{Batch: b} })
 }
 
-// writeRows makes no file for no rows, but in the first task, so that the folder shows its columns.
-func writeRows[T any](t *mapred.Task, out records.Output[T], rows columns.Stream, counter string, record func(columns.Batch) T) (err error) {
-	var w *records.Writer[T]
-	write := func(batch ...T) (err error) {
-		if w == nil {
-			w, err = records.NewWriter(t.Context, out, t.Claim, fmt.Sprintf("part-%05d", t.Attempt.Task))
-		}
-		if err != nil {
-			return err
-		}
-		return w.Write(batch)
+func writeRows[T any](t *mapred.Task, out records.Output[T], rows columns.Stream, counter string, record func(columns.Batch) T) error {
+	w, err := records.NewWriter(t.Context, out, t.Claim, fmt.Sprintf("part-%05d", t.Attempt.Task))
+	if err != nil {
+		return err
 	}
 	err = rows(func(b columns.Batch) error {
 		t.Meter.Add(counter, int64(b.Len))
-		return write(record(b))
+		return w.Write([]T{record(b)})
 	})
-	if err == nil && w == nil && t.Attempt.Task == 0 {
-		err = write()
-	}
 	if err != nil {
 		_ = t.Fail(err) // So closing completes no file.
-	}
-	if w == nil {
-		return err
 	}
 	return cmp.Or(err, w.Close())
 }
