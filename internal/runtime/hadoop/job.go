@@ -185,7 +185,7 @@ func (j *job) explainFailure(client error) error {
 	switch {
 	case worst == nil:
 		return client
-	case most >= j.MaxAttempts:
+	case most >= j.MaxAttempts || worst.Kind == wire.Permanent:
 		return worst
 	}
 	return fmt.Errorf("%w\nan attempt had failed: %w", client, worst)

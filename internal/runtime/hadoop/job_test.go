@@ -9,6 +9,14 @@ import (
 	"example.com/tandem/internal/base/wire"
 )
 
+func TestAPermanentFailureIsTheCause(t *testing.T) {
+	failure := &wire.Failure{Kind: wire.Permanent, Message: "bad input"}
+	j := &job{Job: wire.Job{MaxAttempts: 2}, status: wire.JobStatus{Losers: []wire.Outcome{{Failure: failure}}}}
+	if got := j.explainFailure(errors.New("Hadoop's log")); got.Error() != "bad input" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAStrayFailureDoesNotHideTheCause(t *testing.T) {
 	for want, failedTasks := range map[string][]int{
 		"the queue is closed":                                nil,
