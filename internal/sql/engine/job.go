@@ -76,16 +76,13 @@ func (b *jobBuilder) input(in mapInput) mapred.Input {
 			return make([]records.Split, from.Partitions), nil
 		}}
 	}
-	files := mapred.InputOf(source.Input(from.Scan))
-	split := files.Split
-	files.Split = func(fs *filesys.FS, options filesys.SplitOptions) ([]records.Split, error) {
-		splits, err := split(fs, options)
+	return mapred.Input{Paths: from.Scan.Table.Files.Paths, Split: func(fs *filesys.FS, options filesys.SplitOptions) ([]records.Split, error) {
+		splits, err := records.Plan(fs, source.Input(from.Scan), options)
 		if len(splits) == 0 { // A stage runs even on no rows, since it may count them.
 			splits = make([]records.Split, 1)
 		}
 		return splits, err
-	}
-	return files
+	}}
 }
 
 func (b *jobBuilder) runMap(t *mapred.Task, input int, splits []records.Split) error {

@@ -16,7 +16,7 @@ import (
 	"example.com/tandem/internal/testkit/clustertest"
 )
 
-var randomPlans = flag.Int("plans", 12, "how many random plans to divide")
+var randomPlans = flag.Int("plans", 30, "how many random plans to divide")
 
 func TestMain(m *testing.M) { clustertest.Main(m) }
 
