@@ -12,8 +12,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected plans")
 
-// measures matches what depends on the machine, or on how columns are encoded.
-var measures = regexp.MustCompile(`(?m)[\d.]+ (B|kB|MB|µs|ms|s)\b|\b0$`)
+// measures matches what depends on the machine, or on how columns are encoded and numbered.
+var measures = regexp.MustCompile(`(?m)[\d.]+ (B|kB|MB|µs|ms|s)\b|\b0$|#\d+`)
 
 func TestExplain(t *testing.T) {
 	onBothEngines(t, driver.Of(tandemtest.App(t)), func(t *testing.T, a *analyst) {
