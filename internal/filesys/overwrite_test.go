@@ -206,6 +206,14 @@ func TestAPartitionIsReplacedUnderAnySpellingThatIsReadAsIt(t *testing.T) {
 	}
 }
 
+func TestOnePartitionIsNotOverwrittenBesideAnotherSpellingOfIt(t *testing.T) {
+	f, dir := newFS(t, Options{}), t.TempDir()
+	fillFolder(t, f, dir, named("d=a%20b/h=1/data_0.parquet"))
+	_, err := f.ClaimToOverwrite(Join(dir, "d=a b/h=1"), "job", OverwritePartition, nil)
+	wantError(t, err, nil, "is also spelled")
+	wantOnly(t, f, dir, named("d=a%20b/h=1/data_0.parquet"))
+}
+
 func TestNoPartitionIsClaimedInAHalfReplacedTable(t *testing.T) {
 	s := reruns["partitions"].stage(t)
 	must(t, s.out.swapIn(s.f, slices.Sorted(maps.Keys(s.written)), nil))

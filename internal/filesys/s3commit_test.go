@@ -230,6 +230,16 @@ func TestOnS3AJournalOfAnotherVersionIsLeftAlone(t *testing.T) {
 	wantObjects(t, dir, "_temporary/job-future/journal")
 }
 
+func TestOnS3AnAppendReplacesNoFile_Long(t *testing.T) {
+	f, dir, _ := onS3(t)
+	must(t, startOnS3(t, f, dir, "first", Append, s3Files{"d=1/part-00000-a": "old"}).commit(f))
+	clash := startOnS3(t, f, dir, "clash", Append, s3Files{"d=1/part-00000-a": "new", "d=2/part-00000-a": "new"})
+	wantError(t, clash.commit(f), nil, "would be overwritten")
+	must(t, clash.Abort(f))
+	must(t, startOnS3(t, f, dir, "second", Append, s3Files{"d=1/part-00000-b": "new"}).commit(f))
+	wantFinished(t, f, dir, s3Files{"d=1/part-00000-a": "old", "d=1/part-00000-b": "new"})
+}
+
 // An s3Rerun replaces some of a table.
 type s3Rerun struct {
 	how           Overwrite

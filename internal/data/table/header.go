@@ -66,7 +66,7 @@ func (l *Layout) findHeader(r candidate, usual []string) {
 			l.header, l.Start = nil, row.end
 		case t.isHeader(row.cells, below) || t.options.Header && l.header == nil:
 			l.header, l.Start = row.cells, row.end
-			if t.KeepsText() && len(row.cells) >= width {
+			if t.KeepsText() && len(row.cells) >= width && !(t.spelled && groupsColumns(row.cells, below)) {
 				return // the rows below may be words too
 			}
 		default:
@@ -75,6 +75,16 @@ func (l *Layout) findHeader(r candidate, usual []string) {
 	}
 	// With no data in sight, let the first row explain what is wrong.
 	l.header, l.Start = r.rows[0].cells, r.rows[0].end
+}
+
+// groupsColumns reports whether cells only name groups of columns, as a spreadsheet's merged
+// cells do, above the row that has each column's own name.
+func groupsColumns(cells []string, below []row) bool {
+	isEmpty := func(cell string) bool { return cell == "" }
+	if len(below) < 2 || count(cells, isEmpty) < 2 {
+		return false
+	}
+	return isWords(below[0].cells) && !slices.ContainsFunc(below[0].cells, isMissing) && slices.ContainsFunc(below[1].cells, isNumber)
 }
 
 // isTitle reports whether row i is words that don't line up with the columns.

@@ -9,6 +9,7 @@ type Files struct {
 
 	// Package source sets the rest when it opens the table.
 	Digest      string   // of the files' names, sizes and times
+	Stored      int      // how many of the table's first columns the files have
 	PartitionBy []string // the table's columns that come from the names of folders
 	Layout      string   // what was found out about CSV that came with no Format
 }

@@ -28,7 +28,7 @@ func (f Formats) pattern(kind columns.Kind) (given, usual string, _ *calendar.Zo
 	case columns.Date:
 		return f.Date, "yyyy-MM-dd", calendar.UTC, err
 	case columns.Timestamp:
-		return f.Timestamp, "yyyy-MM-dd'T'HH:mm:ss.SSSXXX", zone, err
+		return f.Timestamp, "yyyy-MM-dd'T'HH:mm:ss.SSSXXXXX", zone, err
 	}
 	return f.TimestampNTZ, "yyyy-MM-dd'T'HH:mm:ss.SSS", calendar.UTC, err
 }

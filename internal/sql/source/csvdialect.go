@@ -146,14 +146,14 @@ func (d dialect) rowLength(lines string) int {
 
 // appendCell appends a cell that isn't null, in quotes if it needs them or always is set.
 func (d *dialect) appendCell(dst []byte, cell string, first, always bool) []byte {
-	if cell = trimControls(cell, d.trimLeading, d.trimTrailing); cell == "" {
+	if cell = trimControls(cell, d.trimLeading, false); trimControls(cell, false, d.trimTrailing) == "" {
 		return append(dst, d.empty...)
 	}
 	quoted := always || first && (cell[0] == '#' && d.comment == 0 || d.isComment(cell)) || strings.Contains(cell, d.separator)
 	for i := 0; i < len(cell) && !quoted; i++ {
 		quoted = cell[i] == d.quote || isBreak(cell[i])
 	}
-	if !quoted {
+	if cell = trimControls(cell, false, d.trimTrailing); !quoted {
 		return append(dst, cell...)
 	}
 	dst = append(dst, d.quote)

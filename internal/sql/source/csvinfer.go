@@ -130,10 +130,11 @@ func (c cellTyper) typeOf(cell string) columns.Type {
 	if number, ok := numberType(cell); ok {
 		return number
 	}
+	_, isISO := isoDate(cell)
 	switch _, notFinite := c.notFinite[cell]; {
 	case notFinite:
 		return types.Double
-	case c.preferDate && (c.formats.Date != "" || isISODate(cell)) && c.parseDate(c.dates, cell):
+	case c.preferDate && (c.formats.Date != "" || isISO) && c.parseDate(c.dates, cell):
 		return types.Date
 	case c.parseTimestamp(c.timestamps, cell):
 		return types.Timestamp

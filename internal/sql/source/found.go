@@ -51,10 +51,11 @@ func (f *foundCSV) inspect(in *inspection, schema columns.Schema) (columns.Schem
 	}
 	names := make([]string, len(layout.Columns))
 	copy(names, layout.Header)
+	names[0] = strings.TrimPrefix(names[0], "# ") // NumPy and others write a header as a comment.
 	for i, name := range distinctNames(names) {
 		f.Columns = append(f.Columns, foundColumn{Name: name, InHeader: name, Kind: columns.String})
 		if layout.Header != nil {
-			f.Columns[i].InHeader = names[i]
+			f.Columns[i].InHeader = layout.Header[i]
 		}
 	}
 	found, err := f.findTypes(in, layout)
@@ -117,16 +118,12 @@ var cellTypes = map[columns.Kind]table.Type{
 }
 
 func (f *foundCSV) input(r request) records.Input[columns.Batch] {
-	// The request doesn't count a column of the files that a partition's has replaced.
-	places := map[string]int{}
-	for i, column := range f.Columns {
-		places[column.Name] = i
-	}
-	chosen := make([]int, len(r.fields))
-	for i, field := range r.wanted() {
-		chosen[i] = places[field.Name]
-	}
-	return records.InBatches(f.cells(chosen, r.paths), "converted", func(filesys.Span) (records.Converter[[]string], error) {
+	return f.batches(r.fields, r.paths)
+}
+
+// batches reads some columns as their types.
+func (f *foundCSV) batches(chosen []int, paths []string) records.Input[columns.Batch] {
+	return records.InBatches(f.cells(chosen, paths), "converted", func(filesys.Span) (records.Converter[[]string], error) {
 		return f.converter(chosen)
 	})
 }

@@ -69,8 +69,7 @@ func (f *foundCSV) splitsToRead(in *inspection, input records.Input[[]string], f
 
 // reads reports whether all of the table can be read with its present types.
 func (f *foundCSV) reads(in *inspection, all []int) bool {
-	input := records.InBatches(f.cells(all, in.table.Paths), "tried", func(filesys.Span) (records.Converter[[]string], error) { return f.converter(all) })
-	return records.Scan(in.ctx, in.fs, own(in, input), func([]columns.Batch) error { return nil }) == nil
+	return records.Scan(in.ctx, in.fs, own(in, f.batches(all, in.table.Paths)), func([]columns.Batch) error { return nil }) == nil
 }
 
 func newFindings(width int) *findings {

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
@@ -16,7 +15,7 @@ import (
 // A request is what a scan wants of the columns that are in a table's files.
 type request struct {
 	paths   []string
-	schema  columns.Schema // the table's, without its partition columns
+	schema  columns.Schema // all that the files have
 	fields  []int          // the wanted places in schema, each once
 	columns []plan.Column  // one for each of fields
 	pushed  []*plan.Expr
@@ -32,8 +31,8 @@ func (r request) wanted() columns.Schema {
 
 // newRequest also returns where each of the scan's columns is among the partition columns and then the wanted ones.
 func newRequest(scan *plan.Scan, partitions columns.Schema) (r request, picks []int, _ error) {
-	schema, inFiles := without(scan.Table.Schema, partitions)
-	r = request{paths: scan.Table.Files.Paths, schema: schema, pushed: scan.Pushed}
+	files := scan.Table.Files
+	r = request{paths: files.Paths, schema: scan.Table.Schema[:files.Stored], pushed: scan.Pushed}
 	places := indexNames(partitions)
 	for i, field := range scan.Fields {
 		column := scan.Table.Schema[field]
@@ -42,8 +41,7 @@ func newRequest(scan *plan.Scan, partitions columns.Schema) (r request, picks []
 		}
 		if places.find(column.Name) < 0 {
 			places[strings.ToLower(column.Name)] = len(places)
-			place, _ := slices.BinarySearch(inFiles, field)
-			r.fields, r.columns = append(r.fields, place), append(r.columns, scan.Columns[i])
+			r.fields, r.columns = append(r.fields, field), append(r.columns, scan.Columns[i])
 		}
 		picks = append(picks, places.find(column.Name))
 	}

@@ -95,7 +95,7 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 
 // addPartitions puts each partition column last, or in the place of the files' column of that name.
 func addPartitions(table *plan.Table, partitions columns.Schema) {
-	table.Files.PartitionBy = nil
+	table.Files.Stored, table.Files.PartitionBy = len(table.Schema), nil
 	named, bounds := indexNames(table.Schema), table.Statistics.Bounds
 	for _, field := range partitions {
 		table.Files.PartitionBy = append(table.Files.PartitionBy, field.Name)

@@ -60,9 +60,13 @@ func isBoolean(text string) bool {
 	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 }
 
-// isISODate reports whether text has the shape of 2026-03-05.
-func isISODate(text string) bool {
-	return len(text) == len("2026-03-05") && text[4] == '-' && text[7] == '-' && allDigits(text[8:])
+// isoDate reads a date that has the shape of 2026-03-05.
+func isoDate(text string) (days int32, ok bool) {
+	if len(text) != len("2026-03-05") || text[4] != '-' || text[7] != '-' || !allDigits(text[:4]) || !allDigits(text[5:7]) || !allDigits(text[8:]) {
+		return 0, false
+	}
+	pair := func(at int) int { return 10*int(text[at]-'0') + int(text[at+1]-'0') }
+	return calendar.Date(100*pair(0)+pair(2), pair(5), pair(8))
 }
 
 // trimControls takes spaces and control characters off either end of text.

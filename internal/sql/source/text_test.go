@@ -4,14 +4,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/testkit/property"
 	"example.com/tandem/internal/testkit/testenv"
 )
 
@@ -61,6 +65,8 @@ func TestLayoutAndTypesAreFound(t *testing.T) {
 		"totals under numbers":    {"year,t\n2019,1.5\n2020,2\nTotal,3.5\n", "year:bigint,t:double\n2019|1.5\n2020|2.0"},
 		"a row that is no total":  {"id,t\n1,1.5\n2,2\nTotal,9\n", "id:string,t:double\n1|1.5\n2|2.0\nTotal|9.0"},
 		"a repeated header":       {"a,b\nx,1\na,b\ny,2\n", "a:string,b:bigint\nx|1\ny|2"},
+		"groups of columns":       {"Farm,,Crop,\nid,name,kind,t\n1,a,b,2\n", "id:bigint,name:string,kind:string,t:bigint\n1|a|b|2"},
+		"a header as a comment":   {"# from\tto\n1\t2\n", "from:bigint,to:bigint\n1|2"},
 		"no header":               {"a\t1\nb\t2\n", "_c0:string,_c1:bigint\na|1\nb|2"},
 		"odd names":               {",a,A,a1,\n0,1,2,3,\n1,4,5,6,\n", "_c0:bigint,a1_:bigint,A2:bigint,a1:bigint\n0|1|2|3\n1|4|5|6"},
 		"one column of words":     {"name\nAda King\nAlan Kay\n", "name:string\nAda King\nAlan Kay"},
@@ -152,4 +158,13 @@ func TestF48AQueryNeverMixesOldFilesWithNew(t *testing.T) {
 			t.Errorf("a file was %s after the query was planned, and reading gave %v", name, err)
 		}
 	}
+}
+
+func TestShortFractionsAreRoundedAsStrconvRounds(t *testing.T) {
+	property.Check(t, func(r *rapid.T) {
+		cell := rapid.StringMatching(`(0|[1-9][0-9]{0,8})\.[0-9]{0,9}`).Draw(r, "cell")
+		if got, short := shortFraction(cell, '.'); short != (len(cell) <= exactDigits+1) || short && got != must(strconv.ParseFloat(cell, 64)) {
+			r.Fatalf("%s gave %v, %v", cell, got, short)
+		}
+	})
 }

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 folder, query = sys.argv[1:]
-spark = runpy.run_path(str(Path(__file__).with_name("record.py")))["start"]()
+spark = runpy.run_path(str(Path(__file__).parents[1] / "record.py"))["start"]()
 spark.conf.set("spark.sql.session.timeZone", "America/New_York")
 rows = spark.sql(query).coalesce(1)
 

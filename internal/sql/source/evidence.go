@@ -7,11 +7,8 @@ import (
 	"time"
 	"unsafe"
 
-	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/table"
-	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/cast"
-	"example.com/tandem/internal/sql/types"
 )
 
 // A fact is something that at least one cell of a column shows. Facts are only ever added, so
@@ -68,6 +65,9 @@ func (e *evidence) add(cell string) {
 	if isSmallWhole(cell) {
 		e.facts |= notDates
 		return
+	} else if _, short := shortFraction(cell, '.'); short && e.has(notComma) {
+		e.facts |= notDates | somePoint | fractionByPoint
+		return
 	}
 	if e.facts&notNumbers != notNumbers {
 		e.addNumber(cell, '.', notPoint, fractionByPoint, somePoint)
@@ -102,6 +102,24 @@ const exactDigits = 15
 
 func isSmallWhole(cell string) bool {
 	return len(cell) <= exactDigits && allDigits(cell) && (cell[0] != '0' || len(cell) == 1)
+}
+
+// shortFraction reads the commonest kind of fraction. Both sides of its division are exact, so the result is rounded rightly.
+func shortFraction(cell string, decimal byte) (_ float64, ok bool) {
+	digits, point := 0, 0
+	for i := range min(len(cell), exactDigits+1) {
+		if b := cell[i]; b-'0' <= 9 {
+			digits = 10*digits + int(b-'0')
+		} else if b != decimal || i == 0 || point > 0 {
+			return 0, false
+		} else {
+			point = i
+		}
+	}
+	if point == 0 || point > 1 && cell[0] == '0' || len(cell) > exactDigits+1 {
+		return 0, false
+	}
+	return float64(digits) / math.Pow10(len(cell)-point-1), true
 }
 
 // number classifies a cell, and leaves its plain spelling in e.plain. An id isn't a number: it has
@@ -141,7 +159,7 @@ func (e *evidence) number(cell string, decimal byte) numberClass {
 func (e *evidence) text() string { return unsafe.String(unsafe.SliceData(e.plain), len(e.plain)) }
 
 func (e *evidence) addDate(cell string) {
-	if isISODate(cell) && isTimestamp(cell) {
+	if _, ok := isoDate(cell); ok {
 		return
 	} else if e.dayFirst == nil {
 		e.dayFirst, e.monthFirst = table.NewDates(false), table.NewDates(true)
@@ -170,95 +188,3 @@ func (e *evidence) tryDate(dates *table.Dates, cell string, not fact) (_ time.Ti
 }
 
 func hasClock(layout string) bool { return strings.Contains(layout, ":04") }
-
-// A foundColumn is a column of a foundCSV.
-type foundColumn struct {
-	Name       string
-	InHeader   string
-	Kind       columns.Kind
-	Decimal    byte `json:",omitempty"`
-	MonthFirst bool `json:",omitempty"`
-}
-
-func (c foundColumn) field() columns.Field {
-	if c.Kind == columns.Timestamp {
-		return columns.Field{Name: c.Name, Type: types.Timestamp, Nullable: true}
-	}
-	return columns.Field{Name: c.Name, Type: columns.Type{Kind: c.Kind}, Nullable: true}
-}
-
-// parser takes just the cells that would have left the column its type. A time with no zone is in the given one.
-func (c foundColumn) parser(zone *calendar.Zone) cast.Parser {
-	var parse cast.Parser
-	switch c.Kind {
-	case columns.String:
-		return func(b *columns.Builder, cell string) bool { b.AppendText(cell); return true }
-	case columns.Bool:
-		parse = addBoolean
-	case columns.Int64, columns.Float64:
-		parse = c.numberParser()
-	default:
-		parse = c.timeParser(zone)
-	}
-	return func(b *columns.Builder, cell string) bool {
-		if cell = strings.TrimSpace(cell); table.IsMissing(cell) {
-			b.AppendNull()
-			return true
-		}
-		return parse(b, cell)
-	}
-}
-
-func addBoolean(b *columns.Builder, cell string) bool {
-	ok := isBoolean(cell)
-	if ok {
-		b.AppendBool(len(cell) == len("true"))
-	}
-	return ok
-}
-
-func (c foundColumn) numberParser() cast.Parser {
-	var e evidence
-	return func(b *columns.Builder, cell string) bool {
-		class := whole
-		if !isSmallWhole(cell) {
-			class = e.number(cell, c.Decimal)
-			cell = e.text()
-		}
-		if c.Kind == columns.Int64 && (class == whole || class == longWhole) {
-			value, _ := cast.ParseInteger(cell)
-			columns.Append(b, value)
-		} else if c.Kind == columns.Float64 && (class == whole || class == fraction) {
-			value, _ := cast.ParseFloat(cell, 64)
-			columns.Append(b, value)
-		} else {
-			return false
-		}
-		return true
-	}
-}
-
-func (c foundColumn) timeParser(zone *calendar.Zone) cast.Parser {
-	dates := table.NewDates(c.MonthFirst)
-	return func(b *columns.Builder, cell string) bool {
-		if c.Kind == columns.Date && isISODate(cell) {
-			days, ok := calendar.ParseDate(cell)
-			if ok {
-				columns.Append(b, days)
-			}
-			return ok
-		}
-		t, layout, ok := dates.Parse(cell)
-		switch {
-		case !ok || c.Kind == columns.Date && hasClock(layout):
-			return false
-		case c.Kind == columns.Date:
-			columns.Append(b, int32(t.Unix()/columns.SecondsPerDay))
-		case strings.Contains(layout, "Z07"):
-			columns.Append(b, t.UnixMicro())
-		default:
-			columns.Append(b, zone.ToInstant(t.UnixMicro()))
-		}
-		return true
-	}
-}
