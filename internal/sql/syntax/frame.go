@@ -1,0 +1,10 @@
+package syntax
+
+// A WithColumn is its input with one more column, which takes the place of any that have its name.
+// SQL has no spelling for it.
+type WithColumn struct {
+	query
+	Input Query
+	Name  string
+	Value Expr
+}
