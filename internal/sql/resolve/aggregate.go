@@ -66,7 +66,7 @@ func (o *correlation) count() int {
 	if o == nil {
 		return 0
 	}
-	return len(o.terms)
+	return len(o.reads)
 }
 
 // outerAggregate resolves an aggregate of the outer query's columns, which is that query's to compute.
@@ -77,8 +77,8 @@ func (c *clause) outerAggregate(e *syntax.Call, call, condition *plan.Expr, corr
 	if !c.filters || c.outer.clause.noAggregates != "" {
 		fail(e, badSubquery+"CORRELATED_REFERENCE", "an aggregate of the outer query's columns may only be in a condition of a subquery in HAVING")
 	}
-	c.outer.terms = c.outer.terms[:correlatedBefore]
-	return c.outer.read(c.outer.clause.expr(e))
+	c.outer.reads = c.outer.reads[:correlatedBefore]
+	return c.outer.read(e, c.outer.clause.expr(e))
 }
 
 // addAggregate returns the column that stands for a call. Equal calls share one.

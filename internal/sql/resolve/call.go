@@ -102,6 +102,9 @@ func (c *clause) invoke(e *syntax.Call, f *function.Function, call function.Call
 	resolved, err := f.Resolve(call)
 	check(e, err)
 
+	if resolved.Volatile {
+		c.volatiles++
+	}
 	growth := c.size(resolved)
 	for _, arg := range args {
 		growth -= c.size(arg.Expr)

@@ -35,8 +35,6 @@ type clause struct {
 	filters  bool // It is WHERE, HAVING or ON.
 	// noAggregates and noWindows are the classes of error for those, or "" where they are allowed.
 	noAggregates, noWindows string
-	noCorrelatedScalars     bool
-	noPredicateSubqueries   bool
 	inAggregate, inWindow   bool
 
 	// lookup finds the column that a name begins with. If it is nil, the input has the names.

@@ -5,12 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tandem/internal/data/columns"
-	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
-	"example.com/tandem/internal/sql/types"
 )
 
 func hasGroupingSets(groupBy *syntax.GroupBy) bool {
@@ -27,7 +24,7 @@ func (p *projection) groupBy(groupBy *syntax.GroupBy) {
 			sets = p.product(sets, p.groupingSets(c, g))
 		}
 		p.sets = sets
-	case len(p.input.named("all")) > 0:
+	case len(p.input.named("all")) > 0 || len(p.aliases["all"]) > 0:
 		p.addKey("all", c.column(p.at, []string{"all"}).Expr)
 	default:
 		p.groupByAll()
@@ -59,6 +56,9 @@ func (p *projection) findGroupKey(c *clause, at syntax.Node, parts []string) (_ 
 		return t, fields, true
 	}
 	items := p.aliases[strings.ToLower(parts[0])]
+	if len(items) == 0 {
+		items = each(p.outputs().named(parts[0]), func(a *attribute) *item { return p.items[a.ID] })
+	}
 	if len(parts) > 1 || len(items) == 0 || items[0].generated || !p.dialect.has(groupByAliases) {
 		return term{}, nil, false
 	}
@@ -137,51 +137,4 @@ func (b *block) checkSetCount(n int) {
 	if n > maxGroupingSets {
 		fail(b.at, sqlerr.LimitExceeded, "GROUP BY has more than %d grouping sets", maxGroupingSets)
 	}
-}
-
-// having resolves HAVING. A name there is a column of the input if that is in a key, and
-// otherwise an item of the select list.
-func (p *projection) having(e syntax.Expr) *plan.Expr {
-	inKeys, guessed := p.columnsInKeys(), false
-	c := p.clause("HAVING")
-	c.noAggregates, c.noWindows, c.filters = "", windowInFilter, true
-	c.lookup = func(c *clause, at syntax.Node, parts []string) (term, []string, bool) {
-		inputs, _ := p.input.search(parts)
-		items, fields := p.outputs().search(parts)
-		if len(items) == 0 || p.items[items[0].ID].uses.window || p.items[items[0].ID].generated {
-			return c.inputColumn(at, parts)
-		}
-		if len(inputs) == 1 {
-			_, isKey := p.keyFor(inputs[0].Ref())
-			if isKey || inKeys[inputs[0].ID] {
-				guessed = guessed || !isKey
-				return c.inputColumn(at, parts)
-			}
-		}
-		a, _ := p.outputs().find(at, parts)
-		return p.readItem(a), fields, true
-	}
-	condition := c.expr(e).Expr
-	if guessed && p.ungrouped(condition) != nil {
-		// The name is within a key, but isn't used here as it is there.
-		inKeys = nil
-		condition = c.expr(e).Expr
-	}
-	p.checkGrouped(e, condition, unresolvedColumn)
-	if condition.Type.Kind == columns.Bool {
-		return condition
-	}
-	condition, err := cast.Explicit(condition, types.Boolean, p.functions.Zone, false)
-	check(e, err)
-	return condition
-}
-
-func (b *block) columnsInKeys() map[plan.ColumnID]bool {
-	var definitions []*plan.Expr
-	for _, key := range b.groupKeys {
-		if p := b.pending[key.before.ID]; p != nil {
-			definitions = append(definitions, p.inputs...)
-		}
-	}
-	return columnsRead(definitions...)
 }

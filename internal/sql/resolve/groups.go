@@ -48,6 +48,11 @@ func (b *block) group() {
 		groupBy = b.expandSets(columnsRead(arguments...))
 	}
 	b.node, b.grouped = &plan.Aggregate{Input: b.node, Keys: groupBy, Calls: b.calls}, true
+	// What was computed on the way to a key is gone, so a later reader must compute it again.
+	kept := columnsRead(each(groupBy, plan.Column.Ref)...)
+	for id, p := range b.pending {
+		p.placed = kept[id]
+	}
 }
 
 // keyFor returns the key that has an expression's value. A literal is never taken for one,
@@ -85,7 +90,7 @@ func (b *block) checkGrouped(at syntax.Node, e *plan.Expr, class string) {
 // checkSelected checks that an expression of the select list can be computed from the groups.
 func (b *block) checkSelected(e *plan.Expr) {
 	class := "MISSING_AGGREGATION"
-	if len(b.groupKeys) == 0 {
+	if len(b.groupKeys) == 0 && !b.hasSets {
 		class = "MISSING_GROUP_BY"
 	}
 	b.checkGrouped(nil, e, class)

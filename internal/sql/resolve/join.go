@@ -31,25 +31,28 @@ func (r *resolver) join(q *syntax.Join) relation {
 	}
 	if q.On != nil {
 		b := r.newBlock(q, relation{scope: left.beside(right.scope)})
-		join.Conditions = b.joinConditions(q.On)
+		join.Conditions = b.joinConditions(q)
 		b.placeBeneath(join)
 	}
 	return relation{node: join, scope: joinedScope(join.Kind, left.scope, right.scope)}
 }
 
-func (b *block) joinConditions(on syntax.Expr) []*plan.Expr {
+func (b *block) joinConditions(q *syntax.Join) []*plan.Expr {
 	c := b.clause("ON")
-	c.filters, c.noCorrelatedScalars = true, true
-	return conjuncts(c.condition(on, "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE"))
+	c.filters = true
+	condition := c.condition(q.On, "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE")
+	if condition.Contains(isVolatile) {
+		class := "INVALID_NON_DETERMINISTIC_EXPRESSIONS"
+		if q.Lateral {
+			class = badSubquery + "LATERAL_JOIN_CONDITION_NON_DETERMINISTIC"
+		}
+		fail(q.On, class, "a join's condition can't draw random numbers")
+	}
+	return conjuncts(condition)
 }
 
 // placeBeneath runs each subquery of a join's condition on the side whose columns it reads.
 func (b *block) placeBeneath(join *plan.Join) {
-	for _, condition := range join.Conditions {
-		if condition.Contains(isVolatile) {
-			fail(b.at, "INVALID_NON_DETERMINISTIC_EXPRESSIONS", "a join's condition can't draw random numbers")
-		}
-	}
 	for _, id := range slices.Sorted(maps.Keys(b.pending)) {
 		subquery := b.pending[id]
 		reads := slices.Concat(subquery.inputs, subquery.correlated)

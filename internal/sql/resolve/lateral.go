@@ -23,7 +23,11 @@ func (r *resolver) lateralJoin(q *syntax.Join, left relation) relation {
 			return r.filterOn(q, relation{node: generated.node, scope: left.beside(generated.scope)})
 		}
 	}
+	volatiles := r.volatiles
 	right, _ := r.newBlock(q, left).clause("FROM").correlate(q.Right)
+	if r.volatiles > volatiles && !hasOneRow(left.node) {
+		fail(q.Right, badSubquery+"NON_DETERMINISTIC_LATERAL_SUBQUERIES", "a lateral subquery can't draw random numbers")
+	}
 	join := &plan.Subquery{Input: left.node, Query: right.node, Kind: plan.Lateral}
 	result := relation{node: join, scope: joinedScope(kind, left.scope, right.scope)}
 	if !outer {
@@ -32,12 +36,22 @@ func (r *resolver) lateralJoin(q *syntax.Join, left relation) relation {
 	join.Kind = plan.OuterLateral
 	if q.On != nil {
 		b := r.newBlock(q, result)
-		join.Conditions = b.joinConditions(q.On)
+		join.Conditions = b.joinConditions(q)
 		if len(b.pending) > 0 {
 			refuse(q.On, "a subquery in the condition of a left lateral join")
 		}
 	}
 	return result
+}
+
+func hasOneRow(node plan.Node) bool {
+	switch node := node.(type) {
+	case *plan.Values:
+		return node.Rows.Len == 1
+	case *plan.Project:
+		return hasOneRow(node.Input)
+	}
+	return false
 }
 
 func isTrue(e syntax.Expr) bool {
@@ -66,7 +80,7 @@ func (r *resolver) lateralGenerator(right syntax.Query, left relation, outer boo
 func (r *resolver) filterOn(q *syntax.Join, pairs relation) relation {
 	if q.On != nil {
 		b := r.newBlock(q, pairs)
-		b.filter(plan.Connect(plan.And, b.joinConditions(q.On)...))
+		b.filter(plan.Connect(plan.And, b.joinConditions(q)...))
 		pairs.node = b.node
 	}
 	return pairs

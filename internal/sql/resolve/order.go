@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/syntax"
+	"example.com/tandem/internal/sql/types"
 )
 
 func (p *projection) sort(q *syntax.Sort) *projection {
@@ -65,7 +67,7 @@ func (p *projection) repartition(by []syntax.Expr, partitions int) *projection {
 // keyClause returns the clause for the keys of a step.
 func (p *projection) keyClause(title string) *clause {
 	c := p.clause(title)
-	c.lookup, c.noCorrelatedScalars, c.noPredicateSubqueries = p.findOutput, true, true
+	c.lookup = p.findOutput
 	if p.aggregates {
 		c.noAggregates = ""
 	}
@@ -83,7 +85,7 @@ func (p *projection) key(c *clause, e syntax.Expr) *plan.Expr {
 // findOutput finds an item of the select list, or else a column of its input.
 func (p *projection) findOutput(c *clause, at syntax.Node, parts []string) (_ term, fields []string, found bool) {
 	items, fields := p.outputs().search(parts)
-	if len(items) == 1 {
+	if len(items) == 1 && (hasFields(items[0].Type, fields) || !p.inputHas(parts)) {
 		return p.readItem(items[0]), fields, true
 	}
 	t, fields, found := c.inputColumn(at, parts)
@@ -91,4 +93,23 @@ func (p *projection) findOutput(c *clause, at syntax.Node, parts []string) (_ te
 		fail(at, unresolvedColumn, "%s is ambiguous: several items of the select list have that name", quote(parts...))
 	}
 	return t, fields, found
+}
+
+// inputHas reports whether a name means one column of the input, or a field that it has.
+func (b *block) inputHas(parts []string) bool {
+	found, fields := b.input.search(parts)
+	return len(found) == 1 && hasFields(found[0].Type, fields)
+}
+
+// hasFields reports whether a type has the first field, that the second, and so on.
+func hasFields(t columns.Type, fields []string) bool {
+	if len(fields) == 0 || t.Kind == columns.Map {
+		return true
+	}
+	if t.Kind == columns.List {
+		return hasFields(types.Element(t), fields)
+	}
+	return slices.ContainsFunc(t.Fields, func(f columns.Field) bool {
+		return strings.EqualFold(f.Name, fields[0]) && hasFields(f.Type, fields[1:])
+	})
 }

@@ -32,10 +32,11 @@ type Catalog interface {
 
 // A Relation is a table or a view.
 type Relation struct {
-	Name    string // for messages
-	Table   *plan.Table
-	View    syntax.Query
-	Columns []string // if it isn't nil, the names of the view's columns
+	Name      string // for messages
+	Temporary bool   // It is in no database.
+	Table     *plan.Table
+	View      syntax.Query
+	Columns   []string // if it isn't nil, the names of the view's columns
 	// Catalog, Functions and Dialect, unless they are nil, are those with which the view's query is resolved.
 	Catalog   Catalog
 	Functions *function.Context
@@ -86,6 +87,7 @@ type pass struct {
 	*Environment
 	budget
 	shapes
+	volatiles int // how many calls so far draw random numbers
 }
 
 func newResolver(env *Environment) *resolver {

@@ -12,7 +12,7 @@ import (
 type attribute struct {
 	plan.Column
 	key       string   // the name in lower case
-	qualifier []string // what may come before the name, in lower case
+	qualifier []string // what may come before the name
 	// origin is the same for columns that only repeat one column, which aren't ambiguous.
 	origin plan.ColumnID
 }
@@ -111,7 +111,6 @@ func (s *scope) names() []string { return each(s.visible, func(a *attribute) str
 
 // qualified returns the scope of the visible columns under a relation's name.
 func (s *scope) qualified(qualifier ...string) *scope {
-	qualifier = each(qualifier, strings.ToLower)
 	return &scope{visible: changed(s.visible, func(a *attribute) { a.qualifier = qualifier })}
 }
 

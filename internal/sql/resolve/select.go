@@ -107,7 +107,8 @@ func (r *resolver) selection(q *syntax.Select) *projection {
 	return p
 }
 
-// addItems adds the columns that one expression of the select list makes.
+// addItems adds the columns that one expression of the select list makes. The name of a
+// generator's column, or of a struct's field, counts as an alias.
 func (p *projection) addItems(c *clause, e syntax.Expr) {
 	value, names := e, []string(nil)
 	if alias, is := e.(*syntax.Alias); is {
@@ -126,7 +127,7 @@ func (p *projection) addItems(c *clause, e syntax.Expr) {
 	for _, t := range terms {
 		it := &item{term: t, at: e, uses: *c.uses, generated: generated}
 		p.items = append(p.items, it)
-		if names != nil || generated {
+		if _, isName := e.(*syntax.Column); names != nil || generated || isName && t.Kind != plan.Reference {
 			key := strings.ToLower(t.name)
 			p.aliases[key] = append(p.aliases[key], it)
 		}
@@ -181,7 +182,7 @@ func (p *projection) outputs() *scope {
 	if p.names == nil {
 		p.names = &scope{}
 		for i, it := range p.items {
-			a := it.attribute(plan.Column{ID: plan.ColumnID(i), Field: columns.Field{Name: it.name}})
+			a := it.attribute(plan.Column{ID: plan.ColumnID(i), Field: columns.Field{Name: it.name, Type: it.Type}})
 			if it.source == nil {
 				a.origin = -a.ID - 1
 			}

@@ -20,6 +20,9 @@ func (r *resolver) setOperation(q *syntax.SetOperation) relation {
 		node = r.match(q, branches)
 	}
 	result := relation{node: node, scope: scopeOf(node.Output()[:len(common)])}
+	for i, a := range inputs[0].visible {
+		result.visible[i].qualifier, result.visible[i].origin = a.qualifier, a.origin
+	}
 	if q.Kind != syntax.Union || !q.All {
 		checkComparable(q, setNames[q.Kind], result.scope)
 	}

@@ -38,7 +38,7 @@ func (c *clause) starColumns(e *syntax.Star) []term {
 	}
 	if c.outer != nil {
 		if terms := c.outer.clause.qualifiedColumns(e); terms != nil {
-			return each(terms, c.outer.read)
+			return each(terms, func(t term) term { return c.outer.read(e, t) })
 		}
 		if _, _, found := c.outer.clause.local(e, e.Qualifier); found {
 			return c.fields(e, c.column(e, e.Qualifier))

@@ -18,8 +18,14 @@ const badSubquery = "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY."
 // from the one around that.
 type correlation struct {
 	clause *clause // where the subquery is
-	terms  []term  // each thing that it has read
+	reads  []outerRead
 	ids    map[plan.ColumnID]bool
+}
+
+// An outerRead is one mention of a column of the outer query.
+type outerRead struct {
+	term
+	offset int // in the text
 }
 
 // correlate resolves a subquery, and returns what it reads from this clause too.
@@ -27,7 +33,9 @@ func (c *clause) correlate(q syntax.Query) (relation, []term) {
 	inner := *c.resolver
 	inner.outer, inner.broadcast = &correlation{clause: c, ids: map[plan.ColumnID]bool{}}, nil
 	result := inner.relation(q)
-	return result, inner.outer.terms
+	reads := inner.outer.reads
+	slices.SortStableFunc(reads, func(a, b outerRead) int { return a.offset - b.offset })
+	return result, each(reads, func(read outerRead) term { return read.term })
 }
 
 // provides reports whether a column belongs to the query around the subquery.
@@ -38,18 +46,21 @@ func (o *correlation) find(at syntax.Node, parts []string) (_ term, fields []str
 	if !found {
 		return term{}, nil, false
 	}
-	return o.read(t), fields, true
+	return o.read(at, t), fields, true
 }
 
 // read returns the term by which the subquery reads a term of the query around it.
-func (o *correlation) read(t term) term {
+func (o *correlation) read(at syntax.Node, t term) term {
 	if o.clause.hasSets && !o.clause.inAggregate {
 		// Grouping sets give each key a new ID, which isn't known yet.
 		t.Expr = o.clause.defineAnew(t.name, t.Expr)
 	} else {
 		t.Expr = o.clause.define(t.name, t.Expr)
 	}
-	o.terms, o.ids[t.ID] = append(o.terms, t), true
+	o.reads, o.ids[t.ID] = append(o.reads, outerRead{t, at.Place().Start}), true
+	if t.source != nil {
+		t.label = strings.Join(append(slices.Clip(t.source.qualifier), t.label), ".")
+	}
 	return term{Expr: t.Expr, label: "outer(" + t.label + ")", name: t.name}
 }
 
@@ -58,9 +69,6 @@ func (c *clause) scalarSubquery(e *syntax.Subquery) term {
 	if len(query.visible) != 1 {
 		fail(e, "INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
 			"a subquery that gives a value must have one column, and this has %d", len(query.visible))
-	}
-	if len(correlated) > 0 && c.noCorrelatedScalars {
-		fail(e, badSubquery+"UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY", "a subquery that gives a value in %s can't read the outer query's columns", c.title)
 	}
 	only := query.visible[0]
 	checkReadable(e, only.Field)
@@ -115,13 +123,11 @@ func (c *clause) subquery(at syntax.Node, step plan.Subquery, correlated []term)
 	if c.variables != nil {
 		fail(at, badSubquery+"HIGHER_ORDER_FUNCTION", "a lambda can't have a subquery")
 	}
-	if c.noPredicateSubqueries && step.Kind != plan.Scalar {
-		fail(at, badSubquery+"UNSUPPORTED_IN_EXISTS_SUBQUERY", "%s can't have a subquery with IN or EXISTS", c.title)
-	}
 	p := &pending{at: at, column: step.Result, inputs: step.Operands, correlated: exprsOf(correlated)}
 	p.build = func(input plan.Node, operands []*plan.Expr) plan.Node {
-		step.Input, step.Operands = input, operands
-		return &step
+		placed := step
+		placed.Input, placed.Operands = input, operands
+		return &placed
 	}
 	c.pending[step.Result.ID] = p
 	// GROUP BY may repeat a subquery of the select list. Its text tells, unless a ? may differ.

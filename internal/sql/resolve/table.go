@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
@@ -64,8 +65,10 @@ func (r *resolver) table(q *syntax.Table) relation {
 	}
 	found, err := r.catalog.Lookup(name)
 	check(q, err)
-	qualifier := []string{"spark_catalog", "default", name[len(name)-1]}
-	copy(qualifier[max(0, longestQualifier-len(name)):], name[max(0, len(name)-longestQualifier):])
+	qualifier := name
+	if !found.Temporary && len(name) < longestQualifier {
+		qualifier = slices.Concat([]string{"spark_catalog", "default"}[:longestQualifier-len(name)], name)
+	}
 	if found.Table != nil {
 		return r.named(r.scan(found.Table), qualifier...)
 	}

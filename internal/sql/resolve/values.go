@@ -1,10 +1,12 @@
 package resolve
 
 import (
+	"errors"
 	"fmt"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
 	"example.com/tandem/internal/sql/types"
 )
@@ -44,7 +46,7 @@ func (c *clause) inlineColumn(cells []syntax.Expr) *columns.Vector {
 	column := columns.NewBuilder(common, len(values))
 	for i, value := range values {
 		if !value.Type.Equal(common) {
-			value = c.fold(cells[i], c.functions.Cast(plan.Constant(value), common))
+			value = c.inlineFold(cells[i], c.functions.Cast(plan.Constant(value), common))
 		}
 		column.AppendFrom(value, 0)
 	}
@@ -56,12 +58,21 @@ func (c *clause) inlineValue(cell syntax.Expr) *columns.Vector {
 		c.spend(cell, 1)
 		return literal.Value
 	}
-	value := c.fold(cell, c.expr(cell).Expr)
+	value := c.inlineFold(cell, c.expr(cell).Expr)
 	if len(c.pending) > 0 {
 		fail(cell, badSubquery+"SCALAR_SUBQUERY_IN_VALUES", "VALUES can't have a subquery")
 	}
 	if value == nil {
 		fail(cell, notInlineValue, "VALUES takes only constants")
 	}
+	return value
+}
+
+func (c *clause) inlineFold(cell syntax.Expr, e *plan.Expr) *columns.Vector {
+	value, err := c.functions.Fold(e)
+	if cause, is := errors.AsType[*sqlerr.Error](err); is && cause.Class != sqlerr.NotImplemented {
+		fail(cell, "INVALID_INLINE_TABLE.FAILED_SQL_EXPRESSION_EVALUATION", "%s", cause.Message)
+	}
+	check(cell, err)
 	return value
 }
