@@ -48,6 +48,8 @@ func hasOneRow(node plan.Node) bool {
 	switch node := node.(type) {
 	case *plan.Values:
 		return node.Rows.Len == 1
+	case *plan.Aggregate:
+		return len(node.Keys) == 0
 	case *plan.Project:
 		return hasOneRow(node.Input)
 	}
