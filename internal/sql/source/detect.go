@@ -2,7 +2,9 @@ package source
 
 import (
 	"io"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/tandem/internal/data/parquetfile"
@@ -22,7 +24,7 @@ func detectFormat(in *inspection) error {
 	file := in.files[0]
 	head, err := readHead(in.fs, file)
 	if err != nil || parquetfile.Starts(head) {
-		in.table.Format = "parquet"
+		in.table.Format, in.table.Options = "parquet", withoutOptions(in.table.Options, append(layoutOptions, "encoding"))
 		return err
 	}
 	lines := records.Lines(in.table.Paths).Encoding(in.table.Options["encoding"])
@@ -31,11 +33,20 @@ func detectFormat(in *inspection) error {
 		in.table.Format, in.table.Layout = "csv", unknownLayout
 		return err
 	}
-	in.table.Format = "json"
+	in.table.Format, in.table.Options = "json", withoutOptions(in.table.Options, layoutOptions)
 	if new(jsonvalue.Inference).Add(first) != nil {
 		in.table.Options = withOption(in.table.Options, "multiline", "true")
 	}
 	return nil
+}
+
+// layoutOptions are given to all of a command's tables at once, and mean something only for CSV.
+var layoutOptions = []string{"separator", "quotes", "decimal", "totals", "header", "comment", "dateorder"}
+
+func withoutOptions(given map[string]string, names []string) map[string]string {
+	given = maps.Clone(given)
+	maps.DeleteFunc(given, func(name, _ string) bool { return slices.Contains(names, name) })
+	return given
 }
 
 func readHead(fs *filesys.FS, file filesys.File) ([]byte, error) {

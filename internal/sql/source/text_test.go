@@ -90,6 +90,7 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 	wantLines(t, contents(t, holding(t, "", "f", years, "header", "true"), ""), "state:string,2019:bigint,2020:bigint", "x|1|2", "y|3|4")
 	files := holding(t, "", "f", "d;n;s\n01/02/2024;1.234;bl\xe9\n", "dateorder", "day", "decimal", "comma", "encoding", "latin1")
 	wantLines(t, contents(t, files, ""), "d:date,n:bigint,s:string", "2024-02-01|1234|blé")
+	wantLines(t, contents(t, holding(t, "", "f", `{"a":1}`, "decimal", "comma"), ""), "a:bigint", "1")
 }
 
 func TestFoundFilesAreMatchedByName(t *testing.T) {
