@@ -36,10 +36,35 @@ func (f *field) find(header []string) (found []int) {
 	return nil
 }
 
+// finder returns field.find for one header. A table of cells may have thousands of fields, each
+// with one name, so for that it indexes the header.
+func (t *Table) finder(header []string) func(field) []int {
+	if !t.spelled {
+		return func(f field) []int { return f.find(header) }
+	}
+	exact, folded := map[string][]int{}, map[string][]int{}
+	for i, cell := range header {
+		name := strings.ToLower(cell)
+		exact[name] = append(exact[name], i)
+		if len(cell) <= maxName {
+			folded[fold(cell)] = append(folded[fold(cell)], i)
+		}
+	}
+	delete(exact, "")
+	delete(folded, "")
+	return func(f field) []int {
+		if found := exact[strings.ToLower(f.own)]; found != nil {
+			return found
+		}
+		return folded[fold(f.own)]
+	}
+}
+
 // named returns how many fields a header names.
 func (t *Table) named(header []string) (n int) {
+	find := t.finder(header)
 	for _, f := range t.fields {
-		if f.find(header) != nil {
+		if find(f) != nil {
 			n++
 		}
 	}
@@ -47,7 +72,8 @@ func (t *Table) named(header []string) (n int) {
 }
 
 func (t *Table) namesAll(header []string) bool {
-	return !slices.ContainsFunc(t.fields, func(f field) bool { return f.needsColumn() && f.find(header) == nil })
+	find := t.finder(header)
+	return !slices.ContainsFunc(t.fields, func(f field) bool { return f.needsColumn() && find(f) == nil })
 }
 
 // assign gives each of the file's columns its field.
@@ -84,8 +110,9 @@ func (l *Layout) assign(rows []row, reference *Layout) error {
 
 func (l *Layout) assignByName() error {
 	var lacking []string
+	find := l.table.finder(l.header)
 	for _, f := range l.table.fields {
-		switch found := f.find(l.header); {
+		switch found := find(f); {
 		case found == nil && f.needsColumn():
 			name := strconv.Quote(f.names[0])
 			if f.names[0] != f.own {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -96,6 +97,16 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 func TestFoundFilesAreMatchedByName(t *testing.T) {
 	dir := testenv.Folder(t, map[string]string{"p=1/a.csv": "p,n,s\n9,1,x\n", "p=2/b.csv": "s;p;n\ny;9;2.5\n"})
 	wantLines(t, contents(t, at("", dir), ""), "p:int,n:double,s:string", "1|1.0|x", "2|2.5|y")
+}
+
+func TestThousandsOfColumnsAreMatchedByName(t *testing.T) {
+	names := distinctNames(make([]string, 2000))
+	values := strings.Repeat("0,", len(names)-1) + "1\n"
+	files := map[string]string{"a": strings.Join(names, ",") + "\n" + values}
+	slices.Reverse(names)
+	files["b"] = strings.Join(names, ",") + "\n" + values
+	table := must(open(t, at("", testenv.Folder(t, files)), ""))
+	wantLines(t, must(rowsOf(t, scanOf(table, "_c0", "_c1999"), 0)), "0|1", "1|0")
 }
 
 // lateValue is 20,000 rows of numbers, with one that isn't a number on line 10,102.
