@@ -14,7 +14,7 @@ func (o *optimizer) decorrelate(root plan.Node) plan.Node {
 	if !anyNode(root, func(n plan.Node) bool { _, ok := n.(*plan.Subquery); return ok }) {
 		return root
 	}
-	valued := readForValue(root)
+	read := polaritiesOf(root)
 	return bottomUp(root, func(s *plan.Subquery) plan.Node {
 		o.checkCopies()
 		if o.err != nil {
@@ -22,7 +22,11 @@ func (o *optimizer) decorrelate(root plan.Node) plan.Node {
 		}
 		outer := output(s.Input)
 		u := &unnester{optimizer: o, Subquery: s, outerColumns: outer, outer: setOf(outer), correlation: map[plan.Node]bool{}}
-		return u.unnest(valued[s.Result.ID])
+		u.read = read[s.Result.ID]
+		if len(s.Operands) == 1 && isNull(o.simplifyExpr(s.Operands[0])) {
+			u.read = positive | negative
+		}
+		return u.unnest()
 	})
 }
 
@@ -33,6 +37,7 @@ type unnester struct {
 	outerColumns []plan.Column
 	outer        columnSet
 	correlation  map[plan.Node]bool
+	read         polarity // of the result
 }
 
 // correlated reports whether a part of the subquery reads the outer row.
@@ -57,7 +62,7 @@ type body struct {
 	values     []*plan.Expr
 }
 
-func (u *unnester) unnest(nullMatters bool) plan.Node {
+func (u *unnester) unnest() plan.Node {
 	b := u.peel()
 	if joined := u.joinOneRow(b.core); joined != nil {
 		return u.fromOneRow(joined, b)
@@ -71,7 +76,7 @@ func (u *unnester) unnest(nullMatters bool) plan.Node {
 	case plan.Exists:
 		return markJoin(u.Input, b.core, b.conditions, u.Result)
 	case plan.Member:
-		return u.member(b, nullMatters)
+		return u.member(b)
 	case plan.Scalar:
 		return u.outerJoin(plan.Single, b, []plan.Column{u.Result})
 	case plan.OuterLateral:
@@ -132,6 +137,9 @@ func (u *unnester) joinOneRow(core plan.Node) plan.Node {
 		return u.Input
 	case !u.correlated(core) && hasOneRow(core):
 		return &plan.Join{Left: u.Input, Right: core}
+	case u.Kind == plan.Scalar && !u.correlated(u.Query):
+		// As a table of one row, it can take any place among the joins.
+		return &plan.Join{Left: u.Input, Right: &plan.Join{Left: unit(), Right: core, Kind: plan.Single}}
 	case !isAggregate || len(aggregate.Keys) > 0:
 		return nil
 	}
@@ -157,8 +165,11 @@ func (u *unnester) fromOneRow(joined plan.Node, b body) plan.Node {
 		return extend(joined, u.outerColumns, nullable(output(u.Query)), values...)
 	case plan.Scalar:
 		result = guarded(b.conditions, b.values[0])
+		if isReference(result) {
+			result = mayBeNull(result)
+		}
 	case plan.Member:
-		result = choose(b.conditions, plan.Connect(plan.And, equalities(u.Operands, b.values)...), never)
+		result = u.memberOfOneRow(b)
 	}
 	return extend(joined, u.outerColumns, []plan.Column{u.Result}, result)
 }
@@ -173,8 +184,8 @@ func (u *unnester) outerJoin(kind plan.JoinKind, b body, results []plan.Column) 
 	matched := u.ids.New("matched", types.Boolean, true)
 	right := extend(b.core, output(b.core), []plan.Column{matched}, always)
 	values := exprMapper(func(e *plan.Expr) *plan.Expr {
-		if e.Kind == plan.Reference && !u.outer[e.ID] {
-			return nullable([]plan.Column{e.Column()})[0].Ref()
+		if isReference(e) && !u.outer[e.ID] {
+			return mayBeNull(e)
 		}
 		return guarded([]*plan.Expr{plan.Predicate(plan.IsNotNull, matched.Ref())}, e)
 	}).list(b.values)
@@ -209,7 +220,9 @@ func (o *optimizer) orEmpty(result, call *plan.Expr) *plan.Expr {
 	return coalesce(result, plan.Constant(empty.Finish()))
 }
 
-// isUnit reports whether a node is the one row, with no columns, that a SELECT without FROM reads.
+// unit returns the one row, with no columns, that a SELECT without FROM reads.
+func unit() plan.Node { return &plan.Values{Rows: columns.Batch{Len: 1}} }
+
 func isUnit(n plan.Node) bool {
 	values, ok := n.(*plan.Values)
 	return ok && len(values.Columns) == 0 && values.Rows.Count() == 1
@@ -223,6 +236,8 @@ func hasOneRow(n plan.Node) bool {
 		return len(n.Keys) == 0
 	case *plan.Values:
 		return n.Rows.Count() == 1
+	case *plan.Join:
+		return n.Kind == plan.Single && hasOneRow(n.Left)
 	}
 	return false
 }
@@ -233,4 +248,11 @@ func nullable(columns []plan.Column) []plan.Column {
 		columns[i].Nullable = true
 	}
 	return columns
+}
+
+// mayBeNull returns a reference as it is above a join that pads its column.
+func mayBeNull(ref *plan.Expr) *plan.Expr {
+	padded := *ref
+	padded.Nullable = true
+	return &padded
 }

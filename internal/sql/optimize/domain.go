@@ -47,15 +47,20 @@ func supersetOf(n plan.Node, wanted []plan.Column) plan.Node {
 			return supersetOf(n.Input, wanted)
 		}
 	case *plan.Join:
-		if keepsUnmatched(n.Kind, plan.Left) && !padsWithNulls(n.Kind, plan.Left) && from(n.Left) {
+		keepsLeft := keepsUnmatched(n.Kind, plan.Left) || len(n.Conditions) == 0 && hasOneRow(n.Right)
+		if keepsLeft && !padsWithNulls(n.Kind, plan.Left) && from(n.Left) {
 			return supersetOf(n.Left, wanted)
 		}
 	case *plan.Filter:
 		conditions, _ := beforeVolatile(n.Conditions)
-		return filter(supersetOf(n.Input, columnsRead(append(conditions, refs(wanted)...)...)), conditions)
+		read := outputSet(n.Input).among(columnsRead(slices.Concat(conditions, refs(wanted))...))
+		return filter(supersetOf(n.Input, read), conditions)
 	case *plan.Project:
 		exprs := substitute(n.Columns, n.Exprs).applyAll(refs(wanted))
 		read := outputSet(n.Input).among(columnsRead(exprs...))
+		if all(exprs, isReference) && sameColumns(read, wanted) {
+			return supersetOf(n.Input, wanted)
+		}
 		return &plan.Project{Input: supersetOf(n.Input, read), Columns: wanted, Exprs: exprs}
 	}
 	return n

@@ -21,7 +21,7 @@ func Estimate(n plan.Node) Size {
 	return Size{rows, rows * max(width, 1)}
 }
 
-// mostRows keeps the product of many tables' rows finite.
+// mostRows keeps the product of many tables' rows finite. In a spread it says that nothing is known.
 const mostRows = 1e30
 
 // A spread is what is guessed of a column's values where they are first made. Filters don't change it.
@@ -77,14 +77,14 @@ func (e *estimator) count(n plan.Node, input float64) float64 {
 	case *plan.Filter:
 		return input * e.selectivity(n.Conditions)
 	case *plan.Project:
-		e.describe(n.Columns, n.Exprs, input)
+		e.describe(n.Columns, n.Exprs)
 	case *plan.Expand:
-		e.describe(n.Columns, n.Rows[0], input)
+		e.describe(n.Columns, n.Rows[0])
 		return input * float64(len(n.Rows))
 	case *plan.Generate:
 		return input * elementsOfAnArray
 	case *plan.Union:
-		e.describe(n.Columns, refs(output(n.Branches[0])), input)
+		e.describe(n.Columns, refs(output(n.Branches[0])))
 	case *plan.Aggregate:
 		groups := 1.0
 		for _, key := range n.Keys {
@@ -132,6 +132,10 @@ func (e *estimator) describeScan(n *plan.Scan) {
 }
 
 func (s *spread) bound(bounds *columns.Vector) {
+	if bounds.Type.Kind == columns.String && bounds.Valid == nil && len(bounds.Text(0)) == 1 && len(bounds.Text(1)) == 1 {
+		// Bounds of one letter are those of a column of flags.
+		s.distinct = min(s.rows, float64(bounds.Text(1)[0]-bounds.Text(0)[0])+1)
+	}
 	low, hasLow := position(bounds, 0)
 	high, hasHigh := position(bounds, 1)
 	if !hasLow || !hasHigh || high < low {
@@ -152,16 +156,12 @@ func position(v *columns.Vector, i int) (float64, bool) {
 	return x, !math.IsNaN(x) && !math.IsInf(x, 0)
 }
 
-func (e *estimator) describe(results []plan.Column, exprs []*plan.Expr, rows float64) {
+func (e *estimator) describe(results []plan.Column, exprs []*plan.Expr) {
 	for i, expr := range exprs {
 		if isReference(expr) && expr.ID == results[i].ID {
 			continue
 		}
-		s := e.spreadOf(expr)
-		if s.rows == mostRows {
-			s.rows, s.distinct = rows, min(s.distinct, rows)
-		}
-		e.spreads[results[i].ID] = s
+		e.spreads[results[i].ID] = e.spreadOf(expr)
 	}
 }
 

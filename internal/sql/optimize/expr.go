@@ -26,6 +26,8 @@ func isBool(e *plan.Expr, value bool) bool {
 	return e.Kind == plan.Literal && e.Type.Kind == columns.Bool && !isNull(e) && e.Value.Bool(0) == value
 }
 
+func isReference(e *plan.Expr) bool { return e.Kind == plan.Reference }
+
 func isCall(e *plan.Expr, name string) bool { return e.Kind == plan.Call && e.Name == name }
 
 func isEquality(e *plan.Expr) bool { return isCall(e, plan.Equal) || isCall(e, plan.NullSafeEqual) }
@@ -120,7 +122,10 @@ func choose(conditions []*plan.Expr, value, otherwise *plan.Expr) *plan.Expr {
 	if len(conditions) == 0 {
 		return value
 	}
-	args := []*plan.Expr{holds(conditions), value, otherwise}
+	args := []*plan.Expr{conditions[0], value, otherwise}
+	if len(conditions) > 1 {
+		args[0] = holds(conditions)
+	}
 	return &plan.Expr{Kind: plan.Case, Type: value.Type, Nullable: value.Nullable || otherwise.Nullable, Args: args}
 }
 

@@ -40,10 +40,11 @@ func (o *optimizer) infer(n plan.Node) (_ plan.Node, facts []*plan.Expr) {
 	return n, facts
 }
 
-func renameFacts(facts []*plan.Expr, n *plan.Project) (renamed []*plan.Expr) {
+func renameFacts(facts []*plan.Expr, n *plan.Project) []*plan.Expr {
 	if len(facts) == 0 {
 		return nil
 	}
+	renamed := facts[:0]
 	outputs := map[plan.ColumnID]int{}
 	for i, e := range n.Exprs {
 		if e.Kind == plan.Reference {
@@ -52,7 +53,10 @@ func renameFacts(facts []*plan.Expr, n *plan.Project) (renamed []*plan.Expr) {
 	}
 	for _, fact := range facts {
 		if i, found := outputs[fact.Args[0].ID]; found {
-			renamed = append(renamed, about(fact, n.Columns[i].Ref()))
+			if n.Columns[i].ID != fact.Args[0].ID {
+				fact = about(fact, n.Columns[i].Ref())
+			}
+			renamed = append(renamed, fact)
 		}
 	}
 	return renamed
@@ -60,9 +64,6 @@ func renameFacts(facts []*plan.Expr, n *plan.Project) (renamed []*plan.Expr) {
 
 // about returns a fact with another column in place of its own.
 func about(fact, column *plan.Expr) *plan.Expr {
-	if fact.Args[0].ID == column.ID {
-		return fact
-	}
 	moved := withArgs(fact, append([]*plan.Expr{column}, fact.Args[1:]...)...)
 	moved.Nullable = true
 	return moved
@@ -104,18 +105,26 @@ func acrossKeys(n *plan.Join, facts ...*plan.Expr) (implied []*plan.Expr) {
 	return implied
 }
 
-func isReference(e *plan.Expr) bool { return e.Kind == plan.Reference }
-
 // imposeAll filters a node by those of the implied facts that are about its columns, and aren't known of it.
 func (o *optimizer) imposeAll(n plan.Node, known, implied []*plan.Expr) (plan.Node, []*plan.Expr) {
+	// More would tell little, and many tables with one key would each get the facts of all.
+	const mostOfAColumn = 4
 	if len(implied) == 0 {
 		return n, known
 	}
-	known = o.withoutRepeats(known)
-	own := outputSet(n)
-	implied = slices.DeleteFunc(implied, func(fact *plan.Expr) bool { return !own.covers(fact) })
-	facts := o.withoutRepeats(slices.Concat(known, implied))
-	return o.impose(n, facts[len(known):]), facts
+	own, counts, seen := outputSet(n), map[plan.ColumnID]int{}, map[int]bool{}
+	var added []*plan.Expr
+	for i, fact := range slices.Concat(known, implied) {
+		column := fact.Args[0].ID
+		if i >= len(known) && own[column] && counts[column] < mostOfAColumn && !seen[o.number(fact)] {
+			added = append(added, fact)
+		}
+		if !seen[o.number(fact)] {
+			counts[column]++
+		}
+		seen[o.number(fact)] = true
+	}
+	return o.impose(n, added), append(known, added...)
 }
 
 // impose filters a node by facts, and passes them on across the keys of the inner joins within it.
@@ -124,9 +133,14 @@ func (o *optimizer) impose(n plan.Node, facts []*plan.Expr) plan.Node {
 	if !ok || len(facts) == 0 || join.Kind != plan.Inner || hasVolatile(n) {
 		return filter(n, facts)
 	}
-	facts = o.withoutRepeats(slices.Concat(facts, acrossKeys(join, facts...)))
-	return mapInputs(n, func(side plan.Node) plan.Node {
-		own := outputSet(side)
-		return o.impose(side, slices.DeleteFunc(slices.Clone(facts), func(fact *plan.Expr) bool { return !own.covers(fact) }))
-	})
+	var ofLeft, ofRight []*plan.Expr
+	right := outputSet(join.Right)
+	for _, fact := range o.withoutRepeats(slices.Concat(facts, acrossKeys(join, facts...))) {
+		if right.covers(fact) {
+			ofRight = append(ofRight, fact)
+		} else {
+			ofLeft = append(ofLeft, fact)
+		}
+	}
+	return n.WithInputs(o.impose(join.Left, ofLeft), o.impose(join.Right, ofRight))
 }

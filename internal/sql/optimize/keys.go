@@ -1,8 +1,7 @@
 package optimize
 
 import (
-	"slices"
-
+	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 )
 
@@ -17,7 +16,7 @@ func (o *optimizer) findKeys(root plan.Node) plan.Node {
 		for _, condition := range conditions {
 			key := condition
 			if paired && !total(condition) {
-				key = o.lenient(condition)
+				key = lenient(condition)
 			}
 			if l, r := splitEquality(key, left.columns, right.columns); l != nil {
 				joined.Keys = append(joined.Keys, plan.JoinKey{Left: left.key(l), Right: right.key(r), NullSafe: key.Name == plan.NullSafeEqual})
@@ -75,35 +74,27 @@ func splitEquality(e *plan.Expr, left, right columnSet) (l, r *plan.Expr) {
 	return nil, nil
 }
 
-// lenientForms has the functions that give null where others fail.
-var lenientForms = map[string]string{"+": "try_add", "-": "try_subtract", "*": "try_multiply", "/": "try_divide", "%": "try_mod"}
-
 // lenient returns a form of an equality that is null where that would fail, or nil if there is none.
 // It lets a join hash on values that it may compute only for the rows that an earlier condition pairs.
-func (o *optimizer) lenient(equality *plan.Expr) *plan.Expr {
+func lenient(equality *plan.Expr) *plan.Expr {
 	if !isCall(equality, plan.Equal) || !all(equality.Args, readsColumns) {
 		return nil
 	}
-	relaxed := equality.Rewrite(func(e *plan.Expr) *plan.Expr {
-		switch {
-		case e.Kind == plan.Cast && !total(e):
-			tried := *e
-			tried.Kind, tried.Nullable = plan.TryCast, true
-			return &tried
-		case e.Kind == plan.Call && lenientForms[e.Name] != "":
-			if tried, err := o.functions.Apply(lenientForms[e.Name], e.Args...); err == nil && tried.Type.Equal(e.Type) {
-				return tried
-			}
-		}
-		return e
-	})
-	if !total(relaxed) || slices.ContainsFunc(equality.Args, hidesNulls) {
+	relaxed := plan.Predicate(plan.Equal, orNull(equality.Args[0]), orNull(equality.Args[1]))
+	if !total(relaxed) {
 		return nil
 	}
 	return relaxed
 }
 
-// hidesNulls reports whether an expression could turn the null that stands for a failure into a value.
-func hidesNulls(e *plan.Expr) bool {
-	return !all(e.Args, total) && (!strict(e) || slices.ContainsFunc(e.Args, hidesNulls))
+func orNull(e *plan.Expr) *plan.Expr {
+	switch {
+	case total(e):
+		return e
+	case e.Kind == plan.Cast && total(e.Args[0]) && !e.Type.Kind.Nested():
+		tried := *e
+		tried.Kind, tried.Nullable = plan.TryCast, true
+		return &tried
+	}
+	return function.Try(e)
 }

@@ -3,25 +3,42 @@ package optimize
 import (
 	"slices"
 
+	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/types"
 )
 
-// member computes IN. It is true if a row equals the operands, and otherwise null if a row differs
-// from them only where one or the other is null. Each of those is a mark join.
-func (u *unnester) member(b body, nullMatters bool) plan.Node {
+// member computes IN. It is true if a row equals the operands, and otherwise undecided if a row
+// differs from them only where one or the other is null. Each of those is a mark join.
+//
+// To a filter, an undecided IN or NOT IN is as good as false, and Spark makes it false elsewhere too.
+// It is null only if it is read both ways, or its operand is the literal NULL.
+func (u *unnester) member(b body) plan.Node {
 	computed := u.newProjection()
 	operands := exprMapper(func(e *plan.Expr) *plan.Expr { return computed.column(e).Ref() }).list(u.Operands)
 	found := u.ids.New("found", types.Boolean, false)
 	joined := markJoin(computed.over(u.Input), b.core, slices.Concat(b.conditions, equalities(operands, b.values)), found)
 	result := found.Ref()
-	if nullMatters && (plan.AnyNullable(operands) || plan.AnyNullable(b.values)) {
+	if u.read&negative != 0 && (plan.AnyNullable(operands) || plan.AnyNullable(b.values)) {
 		undecided := u.ids.New("undecided", types.Boolean, false)
 		right, conditions := u.undecidedRows(operands, b)
 		joined = markJoin(joined, right, conditions, undecided)
-		result = plan.Connect(plan.Or, result, plan.Connect(plan.And, undecided.Ref(), unknown))
+		otherwise := undecided.Ref()
+		if u.read != negative {
+			otherwise = plan.Connect(plan.And, otherwise, unknown)
+		}
+		result = plan.Connect(plan.Or, result, otherwise)
 	}
 	return extend(joined, u.outerColumns, []plan.Column{u.Result}, result)
+}
+
+// memberOfOneRow is member for a body whose row is beside the outer one.
+func (u *unnester) memberOfOneRow(b body) *plan.Expr {
+	equal := plan.Connect(plan.And, equalities(u.Operands, b.values)...)
+	if u.read != positive|negative {
+		equal = coalesce(equal, plan.Constant(columns.Bools(u.read == negative)))
+	}
+	return choose(b.conditions, equal, never)
 }
 
 // undecidedRows returns a second copy of the body's rows, and the conditions under which one makes IN null.
@@ -70,41 +87,4 @@ func equalities(left, right []*plan.Expr) []*plan.Expr {
 		conditions[i] = plan.Predicate(plan.Equal, left[i], right[i])
 	}
 	return conditions
-}
-
-// readForValue returns the columns that are read other than as a filter's condition, where null is as good as false.
-func readForValue(root plan.Node) columnSet {
-	read := outputSet(root)
-	var note func(e *plan.Expr, tested bool)
-	note = func(e *plan.Expr, tested bool) {
-		if e.Kind == plan.Reference && !tested {
-			read[e.ID] = true
-		}
-		for _, arg := range e.Args {
-			note(arg, tested && (e.Kind == plan.And || e.Kind == plan.Or))
-		}
-	}
-	bottomUp(root, func(n plan.Node) plan.Node {
-		_, isFilter := n.(*plan.Filter)
-		for _, e := range exprsOf(n) {
-			note(e, isFilter)
-		}
-		for _, c := range slices.Concat(keysOf(n), readByPlace(n)) {
-			read[c.ID] = true
-		}
-		return n
-	})
-	return read
-}
-
-func readByPlace(n plan.Node) (read []plan.Column) {
-	switch n := n.(type) {
-	case *plan.Subquery:
-		return output(n.Query)
-	case *plan.Union:
-		for _, branch := range n.Branches {
-			read = append(read, output(branch)...)
-		}
-	}
-	return read
 }

@@ -37,7 +37,6 @@ var rules = func() []rule {
 		simplify   = rule{"simplify", (*optimizer).simplify}
 		push       = rule{"push-filters", (*optimizer).pushFilters}
 		prune      = rule{"prune-columns", (*optimizer).pruneColumns}
-		merge      = rule{"merge-projections", (*optimizer).mergeProjections}
 		placeSemis = rule{"place-semi-joins", (*optimizer).placeSemiJoins}
 	)
 	return []rule{
@@ -64,8 +63,8 @@ var rules = func() []rule {
 		{apply: (*optimizer).findKeys},
 		prune,
 		{"push-limits", (*optimizer).pushLimits},
-		merge,
 		{"share-subexpressions", (*optimizer).shareSubexpressions},
+		{"merge-projections", (*optimizer).mergeProjections},
 		{"push-into-scans", (*optimizer).pushIntoScans},
 	}
 }()

@@ -104,12 +104,13 @@ func strict(e *plan.Expr) bool {
 	case plan.Cast, plan.TryCast, plan.In:
 		return true
 	case plan.Call:
-		return isComparison(e) && e.Name != plan.NullSafeEqual || lenientForms[e.Name] != "" || strictFunctions[e.Name]
+		return isComparison(e) && e.Name != plan.NullSafeEqual || strictFunctions[e.Name]
 	}
 	return false
 }
 
 var strictFunctions = map[string]bool{
-	plan.Not: true, "negative": true, "abs": true, "round": true, "like": true, "rlike": true, "upper": true, "lower": true,
+	plan.Not: true, "+": true, "-": true, "*": true, "/": true, "%": true, "negative": true, "abs": true, "round": true,
+	"like": true, "rlike": true, "upper": true, "lower": true,
 	"length": true, "substring": true, "year": true, "month": true, "date_add": true, "date_sub": true, "datediff": true,
 }

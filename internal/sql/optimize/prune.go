@@ -3,7 +3,6 @@ package optimize
 import (
 	"slices"
 
-	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/plan"
 )
 
@@ -76,14 +75,23 @@ func (p pruner) prune(n plan.Node, depth int) plan.Node {
 	for _, e := range exprsOf(n) {
 		eachReference(e, func(ref *plan.Expr) { p.note(ref.ID, depth) })
 	}
-	switch n.(type) {
-	case *plan.Project, *plan.Aggregate, *plan.Expand:
-		// These take only the columns that they read, so nothing need be dropped for them.
-		if _, afterProjection := n.(*plan.Project); afterProjection || !copiesRows(n.Inputs()[0]) {
-			return mapInputs(n, func(input plan.Node) plan.Node { return p.prune(input, depth+1) })
+	return mapInputs(n, func(input plan.Node) plan.Node {
+		if picksColumns(n, input) {
+			return p.prune(input, depth+1)
 		}
+		return p.narrow(input, depth+1)
+	})
+}
+
+// picksColumns reports whether columns of its input that a node doesn't read cost nothing.
+func picksColumns(n, input plan.Node) bool {
+	switch n.(type) {
+	case *plan.Project:
+		return true
+	case *plan.Aggregate, *plan.Expand:
+		return !copiesRows(input)
 	}
-	return mapInputs(n, func(input plan.Node) plan.Node { return p.narrow(input, depth+1) })
+	return false
 }
 
 // copiesRows reports whether a node copies each column that is wanted of it, and so saves work if it is told which.
@@ -117,7 +125,7 @@ func (p pruner) withoutUnread(n plan.Node, depth int) plan.Node {
 	case *plan.Aggregate:
 		calls := slices.DeleteFunc(slices.Clone(n.Calls), func(call plan.AggregateCall) bool { return !p.readAbove(call.Result.ID, depth) })
 		if len(calls)+len(n.Keys) == 0 {
-			return &plan.Values{Rows: columns.Batch{Len: 1}}
+			return unit()
 		}
 		return &plan.Aggregate{Input: n.Input, Keys: n.Keys, Calls: calls}
 	case *plan.Window:

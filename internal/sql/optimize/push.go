@@ -39,7 +39,7 @@ func (o *optimizer) settle(stopped []pending) (conditions []*plan.Expr) {
 
 // divide says which conditions go below a node, of those that mean the same there. One that can fail
 // goes only if the node drops no rows, and all before it have gone.
-func (o *optimizer) divide(conditions []pending, dropsRows bool, sameBelow func(*plan.Expr) bool) (below, above []pending) {
+func divide(conditions []pending, dropsRows bool, sameBelow func(*plan.Expr) bool) (below, above []pending) {
 	guarded := dropsRows
 	for _, c := range conditions {
 		passes := sameBelow(c.Expr)
@@ -49,7 +49,7 @@ func (o *optimizer) divide(conditions []pending, dropsRows bool, sameBelow func(
 		}
 		above, guarded = append(above, c), guarded || !c.keyOnly
 		if passes {
-			if key := o.lenient(c.Expr); key != nil {
+			if key := lenient(c.Expr); key != nil {
 				below = append(below, pending{Expr: key, total: true, keyOnly: true})
 			}
 		}
@@ -94,14 +94,14 @@ func (o *optimizer) pushPast(n plan.Node, conditions []pending) (below, above []
 		return o.pushThrough(conditions, sameInEveryRow(n))
 	case *plan.Aggregate:
 		if len(n.Keys) > 0 {
-			return o.divide(conditions, false, decidesGroups(n.Keys))
+			return divide(conditions, false, decidesGroups(n.Keys))
 		}
 	case *plan.Window:
-		return o.divide(conditions, false, decidesGroups(n.PartitionBy))
+		return divide(conditions, false, decidesGroups(n.PartitionBy))
 	case *plan.Generate:
-		return o.divide(conditions, !n.Outer, outputSet(n.Input).covers)
+		return divide(conditions, !n.Outer, outputSet(n.Input).covers)
 	case *plan.Subquery:
-		return o.divide(conditions, n.Kind == plan.Lateral, outputSet(n.Input).covers)
+		return divide(conditions, n.Kind == plan.Lateral, outputSet(n.Input).covers)
 	case *plan.Sort, *plan.Repartition:
 		return conditions, nil
 	}
@@ -111,7 +111,7 @@ func (o *optimizer) pushPast(n plan.Node, conditions []pending) (below, above []
 // pushThrough rewrites conditions in terms of a projection's input, unless that would repeat much work.
 func (o *optimizer) pushThrough(conditions []pending, defined substitution) (below, above []pending) {
 	const mostParts = 40
-	below, above = o.divide(conditions, false, func(e *plan.Expr) bool {
+	below, above = divide(conditions, false, func(e *plan.Expr) bool {
 		grows := false
 		return !e.Contains(func(ref *plan.Expr) bool {
 			if ref.Kind != plan.Reference {

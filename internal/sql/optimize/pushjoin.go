@@ -17,17 +17,17 @@ func (o *optimizer) pushIntoJoin(n *plan.Join, above []pending) plan.Node {
 	case n.Kind == plan.Inner:
 		own, above = append(own, above...), nil
 	case !padsWithNulls(n.Kind, plan.Left):
-		toLeft, above = o.divide(above, n.Kind == plan.Semi || n.Kind == plan.Anti, left.covers)
+		toLeft, above = divide(above, n.Kind == plan.Semi || n.Kind == plan.Anti, left.covers)
 	case !padsWithNulls(n.Kind, plan.Right):
-		toRight, above = o.divide(above, false, right.covers)
+		toRight, above = divide(above, false, right.covers)
 	}
 	var kept []pending
 	for _, c := range own {
 		switch {
 		case !keepsUnmatched(n.Kind, plan.Left) && left.covers(c.Expr):
-			toLeft, kept = o.offer(c, n.Left, toLeft, kept)
+			toLeft, kept = offer(c, n.Left, toLeft, kept)
 		case !keepsUnmatched(n.Kind, plan.Right) && right.covers(c.Expr):
-			toRight, kept = o.offer(c, n.Right, toRight, kept)
+			toRight, kept = offer(c, n.Right, toRight, kept)
 		default:
 			l, _ := splitEquality(c.Expr, left, right)
 			c.keyOnly = c.keyOnly && l == nil
@@ -42,11 +42,11 @@ func (o *optimizer) pushIntoJoin(n *plan.Join, above []pending) plan.Node {
 
 // offer gives a side one of the join's conditions that reads only that side. One that can fail is kept,
 // since the join guards it. If it could be a key of a join that orderJoins won't reach, its lenient form goes.
-func (o *optimizer) offer(c pending, side plan.Node, given, kept []pending) (_, _ []pending) {
+func offer(c pending, side plan.Node, given, kept []pending) (_, _ []pending) {
 	if c.total {
 		return append(given, c), kept
 	}
-	key := o.lenient(c.Expr)
+	key := lenient(c.Expr)
 	if key != nil && slices.ContainsFunc(innerInputs(side), func(input plan.Node) bool { return outputSet(input).covers(key) }) {
 		given = append(given, pending{Expr: key, total: true, keyOnly: true})
 	}

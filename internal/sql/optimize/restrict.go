@@ -11,7 +11,7 @@ import (
 func (o *optimizer) restrictAggregates(root plan.Node) plan.Node {
 	sizes := newEstimator()
 	return bottomUp(root, func(n *plan.Join) plan.Node {
-		if !all(n.Conditions, func(e *plan.Expr) bool { return !volatile(e) }) {
+		if hasVolatile(n) {
 			return n
 		}
 		left, right := n.Left, n.Right
@@ -43,15 +43,11 @@ func (o *optimizer) restrict(sizes *estimator, n plan.Node, key *plan.Expr, othe
 			return n
 		}
 		source := keySource(sizes, other, otherKey.Column(), rowsRead(sizes, n)/3)
-		if source == nil || sizes.rows(source) > sizes.spreadOf(key).distinct/2 {
+		if source == nil || sizes.rows(semiJoin(n.Input, key, source, otherKey)) > sizes.rows(n.Input)/2 {
 			return n
 		}
 		source, renamed := o.duplicate(source)
-		semi := &plan.Join{Left: n.Input, Right: source, Kind: plan.Semi, Conditions: []*plan.Expr{plan.Predicate(plan.Equal, key, renamed.expr(otherKey))}}
-		if sizes.rows(semi) > sizes.rows(n.Input)/4 {
-			return n
-		}
-		return n.WithInputs(semi)
+		return n.WithInputs(semiJoin(n.Input, key, source, renamed.expr(otherKey)))
 	default:
 		return n
 	}
@@ -59,6 +55,10 @@ func (o *optimizer) restrict(sizes *estimator, n plan.Node, key *plan.Expr, othe
 		return n
 	}
 	return mapInputs(n, func(input plan.Node) plan.Node { return o.restrict(sizes, input, key, other, otherKey) })
+}
+
+func semiJoin(left plan.Node, leftKey *plan.Expr, right plan.Node, rightKey *plan.Expr) plan.Node {
+	return &plan.Join{Left: left, Right: right, Kind: plan.Semi, Conditions: []*plan.Expr{plan.Predicate(plan.Equal, leftKey, rightKey)}}
 }
 
 // keySource returns the smallest part of a plan that has every value of a key and reads few enough rows, or nil.

@@ -86,27 +86,27 @@ type keyPair struct{ left, right spread }
 // matchingShare guesses the share of the pairs of rows whose keys are equal. It takes a key to
 // refer to the smaller of its two tables, as a foreign key does.
 func matchingShare(pairs []keyPair, leftRows, rightRows float64) float64 {
-	share := 1.0
+	values, atLeast := 1.0, 1.0
 	for i, pair := range pairs {
-		sameTables := func(other keyPair) bool {
-			return other.left.rows == pair.left.rows && other.right.rows == pair.right.rows
-		}
-		if slices.ContainsFunc(pairs[:i], sameTables) {
-			continue
-		}
-		// Several columns together have no more values than the smaller table has rows.
-		values := 1.0
-		for _, other := range pairs[i:] {
-			if sameTables(other) {
-				values = min(values*other.values(leftRows, rightRows), pair.left.rows, pair.right.rows)
+		if max(pair.left.rows, pair.right.rows) == mostRows {
+			// A value that is computed from groups may well depend on the other keys.
+			atLeast = min(leftRows, rightRows)
+		} else if !slices.ContainsFunc(pairs[:i], pair.sameTables) {
+			// Several columns together have no more values than the smaller table has rows.
+			together := 1.0
+			for _, other := range pairs[i:] {
+				if pair.sameTables(other) {
+					together = min(together*other.values(leftRows, rightRows), pair.left.rows, pair.right.rows)
+				}
 			}
+			values *= max(together, 1)
 		}
-		if values == mostRows {
-			values = min(leftRows, rightRows)
-		}
-		share /= max(values, 1)
 	}
-	return share
+	return 1 / max(values, atLeast)
+}
+
+func (p keyPair) sameTables(other keyPair) bool {
+	return p.left.rows == other.left.rows && p.right.rows == other.right.rows
 }
 
 func (p keyPair) values(leftRows, rightRows float64) float64 {

@@ -3,26 +3,21 @@ package optimize
 import (
 	"slices"
 
+	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 )
 
-// shareSubexpressions computes once, in a projection below, what a projection or an aggregate repeats.
+// shareSubexpressions computes once, in a projection below an aggregate, what its calls repeat.
+// Within a projection, eval sees to that.
 func (o *optimizer) shareSubexpressions(root plan.Node) plan.Node { return bottomUp(root, o.share) }
 
-func (o *optimizer) share(n plan.Node) plan.Node {
+func (o *optimizer) share(n *plan.Aggregate) plan.Node {
 	r := repeats{o, map[int]int{}, map[int]bool{}}
-	switch n := n.(type) {
-	case *plan.Project:
-		r.count(n.Exprs, true)
-	case *plan.Aggregate:
-		for _, call := range n.Calls {
-			r.count(call.Call.Args, call.Filter == nil)
-			if call.Filter != nil {
-				r.count([]*plan.Expr{call.Filter}, true)
-			}
+	for _, call := range n.Calls {
+		r.count(call.Call.Args, call.Filter == nil)
+		if call.Filter != nil {
+			r.count([]*plan.Expr{call.Filter}, true)
 		}
-	default:
-		return n
 	}
 	shared := o.newProjection()
 	var replace func(e *plan.Expr) *plan.Expr
@@ -39,8 +34,8 @@ func (o *optimizer) share(n plan.Node) plan.Node {
 	if len(shared.columns) == 0 {
 		return n
 	}
-	passed := setOf(shared.columns).without(columnsRead(slices.Concat(refs(keysOf(reader)), exprsOf(reader))...))
-	return reader.WithInputs(o.share(extend(n.Inputs()[0], passed, shared.columns, shared.exprs...)))
+	passed := setOf(shared.columns).without(columnsRead(slices.Concat(refs(n.Keys), exprsOf(reader))...))
+	return reader.WithInputs(extend(n.Input, passed, shared.columns, shared.exprs...))
 }
 
 // repeats says, by their numbers, how often expressions occur, and which are computed for every row.
@@ -63,6 +58,11 @@ func (r repeats) count(exprs []*plan.Expr, everyRow bool) {
 		case e.Kind == plan.And || e.Kind == plan.Or || e.Kind == plan.Case || e.Kind == plan.Coalesce:
 			r.count(e.Args[:1], everyRow)
 			r.count(e.Args[1:], false)
+		case e.Kind == plan.Call && r.o.functions.Find(e.Name).Guard != function.Unguarded && plan.AnyNullable(e.Args):
+			// An operator may skip one operand where the other is null.
+			for i, arg := range e.Args {
+				r.count(e.Args[i:i+1], everyRow && total(arg))
+			}
 		default:
 			r.count(e.Args, everyRow)
 		}

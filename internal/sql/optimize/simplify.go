@@ -37,7 +37,7 @@ func asCondition(e *plan.Expr) *plan.Expr {
 		return never
 	case e.Kind == plan.And || e.Kind == plan.Or:
 		return simplifyConnective(mapArgs(e, asCondition))
-	case isEquality(e) && isTrue(e.Args[1]):
+	case isEquality(e) && isTrue(e.Args[1]), e.Kind == plan.Coalesce && len(e.Args) == 2 && isFalse(e.Args[1]):
 		return asCondition(e.Args[0])
 	}
 	return e
@@ -63,7 +63,7 @@ func (o *optimizer) simplifyTop(e *plan.Expr) *plan.Expr {
 		return simplifyCoalesce(e)
 	}
 	switch {
-	case all(e.Args, func(arg *plan.Expr) bool { return arg.Kind == plan.Literal }):
+	case all(e.Args, func(arg *plan.Expr) bool { return arg.Kind == plan.Literal || arg.Kind == plan.Lambda }):
 		return o.fold(e)
 	case isCall(e, plan.Not):
 		return negation(e.Args[0])
@@ -149,6 +149,8 @@ func negation(e *plan.Expr) *plan.Expr {
 	switch {
 	case isNull(e):
 		return e
+	case isTrue(e), isFalse(e):
+		return plan.Constant(columns.Bools(isFalse(e)))
 	case isCall(e, plan.Not):
 		return e.Args[0]
 	case e.Kind == plan.Call && opposite[e.Name] != "":

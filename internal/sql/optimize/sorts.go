@@ -22,7 +22,10 @@ func withoutSorts(n plan.Node, orderMatters bool) plan.Node {
 		orderMatters = slices.ContainsFunc(n.Calls, dependsOnOrder)
 	case *plan.Window:
 		orderMatters = len(n.OrderBy) == 0
-	case *plan.Join, *plan.Repartition:
+	case *plan.Join:
+		// The value of a subquery is added to rows without disturbing their order.
+		return n.WithInputs(withoutSorts(n.Left, orderMatters && hasOneRow(n.Right)), withoutSorts(n.Right, false))
+	case *plan.Repartition:
 		orderMatters = false
 	}
 	orderMatters = orderMatters || hasVolatile(n)

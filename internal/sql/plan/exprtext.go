@@ -78,6 +78,9 @@ func (p printer) spell(e *Expr) (text string, tightness int) {
 	case In:
 		return p.operand(e.Args[0], sum) + " IN (" + literals(e.Value, 0, e.Value.Len) + ")", comparison
 	case Lambda:
+		if len(e.Args) == 1 {
+			return p.spell(e.Args[0])
+		}
 		return "(" + p.exprs(e.Args[1:]) + ") -> " + p.expr(e.Args[0]), disjunction
 	}
 	return p.spellCall(e)
@@ -87,6 +90,8 @@ func (p printer) spellCall(e *Expr) (text string, tightness int) {
 	switch level, isInfix := infix[e.Name]; {
 	case isInfix && len(e.Args) == 2:
 		return words(p.operand(e.Args[0], max(level, sum)), strings.ToUpper(e.Name), p.operand(e.Args[1], level+1)), level
+	case e.Name == Not && e.Args[0].Kind == Call && e.Args[0].Name == Equal:
+		return p.spellCall(&Expr{Name: "!=", Args: e.Args[0].Args})
 	case e.Name == Not:
 		return "NOT " + p.operand(e.Args[0], atomic), negation
 	case e.Name == IsNull || e.Name == IsNotNull:

@@ -52,7 +52,7 @@ type SubqueryKind uint8
 const (
 	Scalar       SubqueryKind = iota // Result is the one column of its only row, or null.
 	Exists                           // Result is whether it has a row.
-	Member                           // Result is Operands IN (its rows): true, false or null.
+	Member                           // Result is Operands IN (its rows). As in Spark, it and its negation are false where a null leaves it undecided.
 	Lateral                          // The row is repeated with each of its rows.
 	OuterLateral                     // The same, and a row for which it has none is kept, with nulls.
 )
