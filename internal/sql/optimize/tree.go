@@ -73,7 +73,7 @@ func mapExprs(n plan.Node, change func(*plan.Expr) *plan.Expr) plan.Node {
 		n.Calls = slices.Clone(n.Calls)
 		for i := range n.Calls {
 			call := &n.Calls[i]
-			call.Call, call.Filter = mapArgs(call.Call, change), m.optional(call.Filter)
+			call.Call = mapArgs(call.Call, change)
 			call.Frame.Start.Value, call.Frame.End.Value = m.optional(call.Frame.Start.Value), m.optional(call.Frame.End.Value)
 		}
 	}

@@ -43,7 +43,6 @@ type Window struct {
 type WindowCall struct {
 	Result Column
 	Call   *Expr
-	Filter *Expr // may be nil
 	Frame  Frame
 }
 

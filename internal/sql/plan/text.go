@@ -122,7 +122,7 @@ func (p printer) window(n *Window) string {
 			unit = "RANGE "
 		}
 		frame := unit + p.bound(call.Frame.Start, "first") + ".." + p.bound(call.Frame.End, "last")
-		return p.named(p.call(call.Call, false, call.Filter)+" "+frame, call.Result)
+		return p.named(p.call(call.Call, false, nil)+" "+frame, call.Result)
 	})
 	return words("Window", calls, when(len(n.PartitionBy) > 0, "by "+p.columns(n.PartitionBy)), when(len(n.OrderBy) > 0, "order "+p.sortKeys(n.OrderBy)))
 }

@@ -90,8 +90,6 @@ func newWindow(t *task.Context, partition int, node *plan.Window, yield func(col
 func (w *window) compile(call plan.WindowCall) (c *framedCall, err error) {
 	c, frame := &framedCall{}, &call.Frame
 	switch f := builtin.Find(call.Call.Name); {
-	case call.Filter != nil:
-		return nil, sqlerr.Refuse("FILTER over a window")
 	case f.Ranking != nil:
 		return nil, nil
 	case f.Pick != nil:
