@@ -17,7 +17,7 @@ type aggregation struct {
 	groupKeys []groupKey
 	keyPlaces map[shape]int
 	hasSets   bool
-	sets      [][]int // the places of each set's keys
+	sets      []keySet
 	groupings []groupingCall
 	grouped   bool // The plan so far ends with the groups.
 }

@@ -10,7 +10,7 @@ import (
 // use, and so is an argument that a function reads twice. These limits refuse it early.
 const (
 	maxRelations    = 20_000
-	maxParts        = 4_000_000 // columns and nodes of expressions
+	maxParts        = 2_000_000 // columns and nodes of expressions
 	maxDepth        = 20_000
 	maxViewDepth    = 100
 	maxGroupingSets = 4096

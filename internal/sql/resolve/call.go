@@ -55,9 +55,6 @@ func (r *resolver) function(e *syntax.Call) *function.Function {
 
 // apply resolves a call that the query implies.
 func (r *resolver) apply(at syntax.Node, name string, args ...*plan.Expr) *plan.Expr {
-	if r.functions.Find(name) == nil {
-		refuse(at, "the function %s", name)
-	}
 	e, err := r.functions.Apply(name, args...)
 	check(at, err)
 	return e

@@ -14,8 +14,11 @@ import (
 
 const unresolvedColumn = "UNRESOLVED_COLUMN.WITH_SUGGESTION"
 
-// bareFunctions are those that need no parentheses, unless a column has the name.
-var bareFunctions = []string{"current_date", "current_time", "current_timestamp", "current_user", "session_user", "user"}
+// bareFunctions has the function for each word that calls one with no parentheses.
+var bareFunctions = map[string]string{
+	"current_date": "current_date", "current_time": "current_time", "current_timestamp": "current_timestamp",
+	"current_user": "current_user", "session_user": "current_user", "user": "current_user", "grouping__id": "grouping_id",
+}
 
 // column resolves a name. The nearest meaning wins: a lambda's parameter, the clause's own
 // columns, a function, an earlier alias, and last a column of the query around a subquery.
@@ -68,15 +71,16 @@ func (c *clause) read(at syntax.Node, a *attribute, name string) term {
 }
 
 func (c *clause) bareFunction(at syntax.Node, name string) (_ term, found bool) {
-	call := &syntax.Call{Name: strings.ToLower(name)}
-	call.SetPlace(at.Place())
-	if call.Name == "grouping__id" {
-		return term{Expr: c.grouping(call).Expr, label: "grouping_id()", name: name}, true
-	}
-	if !slices.Contains(bareFunctions, call.Name) {
+	call := &syntax.Call{Name: bareFunctions[strings.ToLower(name)]}
+	if call.Name == "" {
 		return term{}, false
 	}
-	return c.call(call), true
+	call.SetPlace(at.Place())
+	t := c.call(call)
+	if call.Name == "grouping_id" {
+		t.name = name
+	}
+	return t, true
 }
 
 // lateralAlias finds an alias that comes earlier in the select list.
@@ -103,7 +107,7 @@ func (c *clause) lateralAlias(at syntax.Node, parts []string) (_ term, fields []
 }
 
 func (c *clause) failUnresolved(at syntax.Node, parts []string) {
-	names := slices.AppendSeq(c.input.names(), maps.Keys(c.earlier))
+	names := append(c.input.names(), slices.Sorted(maps.Keys(c.earlier))...)
 	if len(names) == 0 {
 		fail(at, "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "there is no column %s", quote(parts...))
 	}

@@ -16,10 +16,11 @@ type term struct {
 	*plan.Expr
 	label  string     // its text within a column's name; it may be left out unless the clause is labelled
 	name   string     // of a column, a field or an alias, which is the whole of such a name
+	castOf string     // the column that it is a cast of, whose name it takes as an item of the select list
 	source *attribute // the column that it only reads
 }
 
-func (t term) columnName() string { return cmp.Or(t.name, t.label) }
+func (t term) columnName() string { return cmp.Or(t.name, t.castOf, t.label) }
 
 func exprsOf(terms []term) []*plan.Expr {
 	return each(terms, func(t term) *plan.Expr { return t.Expr })
@@ -123,6 +124,9 @@ func (c *clause) cast(e *syntax.Cast) term {
 	converted, err := dates.Cast(c.functions, operand.Expr, e.Type, e.Try)
 	check(e, err)
 	t := term{Expr: converted, label: operand.label}
+	if operand.Kind == plan.Reference {
+		t.castOf = operand.name
+	}
 	if c.labelled && !e.Type.Kind.Nested() {
 		t.label = "CAST(" + operand.label + " AS " + types.Name(e.Type) + ")"
 		if e.Try {

@@ -47,7 +47,7 @@ func (c *clause) generator(call *syntax.Call, outer bool, names []string) genera
 		if len(names) > 0 {
 			field.Name = names[i]
 		}
-		mayBeNull := field.Nullable || g.outer || g.array.Type.Fields[0].Nullable
+		mayBeNull := field.Nullable || g.outer || g.array.Type.Fields[0].Nullable || c.hasSets
 		g.output = append(g.output, c.IDs.New(field.Name, field.Type, mayBeNull))
 	}
 	return g

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/tandem/internal/sql/plan"
-	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
 )
 
@@ -19,11 +18,10 @@ func (p *projection) groupBy(groupBy *syntax.GroupBy) {
 	c.noAggregates, c.lookup = "GROUP_BY_AGGREGATE", p.findGroupKey
 	switch {
 	case !groupBy.All:
-		sets := [][]int{nil}
+		p.sets = []keySet{0}
 		for _, g := range groupBy.Items {
-			sets = p.product(sets, p.groupingSets(c, g))
+			p.sets = p.product(p.sets, p.groupingSets(c, g))
 		}
-		p.sets = sets
 	case len(p.input.named("all")) > 0 || len(p.aliases["all"]) > 0:
 		p.addKey("all", c.column(p.at, []string{"all"}).Expr)
 	default:
@@ -89,52 +87,4 @@ func (p *projection) groupKey(c *clause, e syntax.Expr) int {
 	}
 	it := p.numbered(e, n, "GROUP_BY_POS_OUT_OF_RANGE")
 	return p.addKey(it.name, p.itemAsKey(e, it, "GROUP_BY_POS_AGGREGATE"))
-}
-
-// groupingSets returns the sets that an item of GROUP BY stands for.
-func (p *projection) groupingSets(c *clause, g syntax.Grouping) [][]int {
-	own := each(g.Exprs, func(e syntax.Expr) int { return p.groupKey(c, e) })
-	if g.Kind == syntax.Plain {
-		return [][]int{own}
-	}
-	if g.Kind == syntax.Keys {
-		return [][]int{nil}
-	}
-	var parts [][]int
-	for _, item := range g.Items {
-		parts = append(parts, p.groupingSets(c, item)...)
-		p.checkSetCount(len(parts))
-	}
-	sets := [][]int{nil}
-	switch g.Kind {
-	case syntax.Rollup:
-		for n := range parts {
-			sets = append(sets, slices.Concat(parts[:n+1]...))
-		}
-		slices.Reverse(sets)
-	case syntax.Cube:
-		for _, part := range parts {
-			sets = p.product(sets, [][]int{part, nil})
-		}
-	default:
-		return parts
-	}
-	return sets
-}
-
-// product returns the union of each of the first sets with each of the second.
-func (b *block) product(first, second [][]int) (sets [][]int) {
-	b.checkSetCount(len(first) * len(second))
-	for _, x := range first {
-		for _, y := range second {
-			sets = append(sets, slices.Concat(x, y))
-		}
-	}
-	return sets
-}
-
-func (b *block) checkSetCount(n int) {
-	if n > maxGroupingSets {
-		fail(b.at, sqlerr.LimitExceeded, "GROUP BY has more than %d grouping sets", maxGroupingSets)
-	}
 }

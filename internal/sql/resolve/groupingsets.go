@@ -6,12 +6,65 @@ import (
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
 	"example.com/tandem/internal/sql/types"
 )
 
-// maxGroupingKeys is how many bits grouping_id has.
+// A keySet is a grouping set. It has a bit for each key, by the key's place.
+type keySet uint64
+
 const maxGroupingKeys = 64
+
+func (s keySet) has(place int) bool { return s>>place&1 != 0 }
+
+// groupingSets adds the keys of an item of GROUP BY, and returns the sets that it stands for.
+func (p *projection) groupingSets(c *clause, g syntax.Grouping) []keySet {
+	var own keySet
+	for _, e := range g.Exprs {
+		own |= 1 << p.groupKey(c, e)
+	}
+	var parts []keySet
+	for _, item := range g.Items {
+		parts = append(parts, p.groupingSets(c, item)...)
+		p.checkSetCount(len(parts))
+	}
+	sets := []keySet{0}
+	switch g.Kind {
+	case syntax.Plain:
+		sets[0] = own
+	case syntax.Rollup:
+		for i, part := range parts {
+			sets = append(sets, sets[i]|part)
+		}
+		slices.Reverse(sets)
+	case syntax.Cube:
+		for _, part := range parts {
+			sets = p.product(sets, []keySet{part, 0})
+		}
+	case syntax.Sets:
+		sets = parts
+	}
+	return sets
+}
+
+// product returns the union of each of the first sets with each of the second.
+func (b *block) product(first, second []keySet) (sets []keySet) {
+	b.checkSetCount(len(first) * len(second))
+	b.spend(b.at, len(first)*len(second))
+	for _, x := range first {
+		for _, y := range second {
+			sets = append(sets, x|y)
+		}
+	}
+	return sets
+}
+
+func (b *block) checkSetCount(n int) {
+	if n > maxGroupingSets {
+		fail(b.at, sqlerr.LimitExceeded, "GROUP BY has more than %d grouping sets", maxGroupingSets)
+	}
+}
 
 // A groupingCall is grouping or grouping_id, whose value depends only on the grouping set.
 type groupingCall struct {
@@ -58,7 +111,7 @@ func (b *block) expandSets(needed map[plan.ColumnID]bool) []plan.Column {
 	for number, set := range b.sets {
 		row := each(kept, plan.Column.Ref)
 		for place, key := range b.groupKeys {
-			if slices.Contains(set, place) {
+			if set.has(place) {
 				row = append(row, key.before.Ref())
 			} else {
 				row = append(row, plan.Null(key.before.Type))
@@ -75,7 +128,7 @@ func (b *block) expandSets(needed map[plan.ColumnID]bool) []plan.Column {
 }
 
 // groupingValue has a bit for each key that the call names, which is 1 if the set lacks that key.
-func (b *block) groupingValue(call groupingCall, set []int) *plan.Expr {
+func (b *block) groupingValue(call groupingCall, set keySet) *plan.Expr {
 	places := each(call.args, func(arg *plan.Expr) int {
 		if place, isKey := b.keyPlaces[b.shapeOf(arg)]; isKey {
 			return place
@@ -83,7 +136,7 @@ func (b *block) groupingValue(call groupingCall, set []int) *plan.Expr {
 		return -1
 	})
 	bit := func(place int) int64 {
-		if slices.Contains(set, place) {
+		if set.has(place) {
 			return 0
 		}
 		return 1

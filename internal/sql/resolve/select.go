@@ -122,7 +122,11 @@ func (p *projection) addItems(c *clause, e syntax.Expr) {
 	} else if generated {
 		terms = p.generatedColumns(c.generator(call, false, names))
 	} else {
-		terms = []term{c.namedItem(e)}
+		t := c.expr(e)
+		if names == nil {
+			t.name = t.columnName()
+		}
+		terms = []term{t}
 	}
 	for _, t := range terms {
 		it := &item{term: t, at: e, uses: *c.uses, generated: generated}
@@ -132,23 +136,6 @@ func (p *projection) addItems(c *clause, e syntax.Expr) {
 			p.aliases[key] = append(p.aliases[key], it)
 		}
 	}
-}
-
-// namedItem resolves an item, and gives it the name of its column.
-func (c *clause) namedItem(e syntax.Expr) term {
-	t := c.expr(e)
-	if conversion, is := e.(*syntax.Cast); is {
-		if column, is := conversion.Expr.(*syntax.Column); is {
-			// A cast keeps the name of a column, but not that of a field.
-			if operand := c.expr(column); operand.Kind == plan.Reference {
-				t.name = operand.name
-			}
-		}
-	}
-	if _, aliased := e.(*syntax.Alias); !aliased {
-		t.name = t.columnName()
-	}
-	return t
 }
 
 func (b *block) generatedColumns(g generator) []term {

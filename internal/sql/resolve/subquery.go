@@ -91,7 +91,7 @@ func (c *clause) inQuery(e *syntax.InQuery) term {
 	}
 	step := plan.Subquery{Kind: plan.Member}
 	var common []columns.Type
-	nullable := false
+	nullable := c.hasSets
 	for i, a := range query.visible {
 		checkReadable(e, a.Field)
 		t, found := types.Common(operands[i].Type, a.Type)

@@ -36,7 +36,7 @@ func (r *resolver) values(q *syntax.Values) relation {
 func (c *clause) inlineColumn(cells []syntax.Expr) *columns.Vector {
 	values, common := each(cells, c.inlineValue), types.Null
 	for i, value := range values {
-		wider, found := types.CommonWithoutStrings(common, value.Type)
+		wider, found := inlineType(common, value.Type)
 		if !found {
 			fail(cells[i], "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
 				"this is %s, and the values above it are %s", types.Name(value.Type), types.Name(common))
@@ -51,6 +51,14 @@ func (c *clause) inlineColumn(cells []syntax.Expr) *columns.Vector {
 		column.AppendFrom(value, 0)
 	}
 	return column.Finish()
+}
+
+// inlineType returns the type for two values in a column. Here alone an integer and a FLOAT make a FLOAT.
+func inlineType(a, b columns.Type) (columns.Type, bool) {
+	if min(a.Kind, b.Kind).Integer() && max(a.Kind, b.Kind) == columns.Float32 {
+		return types.Float, true
+	}
+	return types.CommonWithoutStrings(a, b)
 }
 
 func (c *clause) inlineValue(cell syntax.Expr) *columns.Vector {

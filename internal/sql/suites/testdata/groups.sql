@@ -40,6 +40,17 @@ SELECT id % 2 AS id FROM farms GROUP BY id % 2 HAVING id = 1;
 SELECT count(*) FROM farms GROUP BY id % 2 HAVING id % 2 = 1;
 --> count(1):bigint
 --> 3
+SELECT 3 AS n, (SELECT 2) AS s, max(id) FROM farms GROUP BY id % n, id % s;
+--> n:int,s:int,max(id):int
+--> 3	2	1
+--> 3	2	2
+--> 3	2	3
+--> 3	2	4
+--> 3	2	5
+SELECT plot.crop, 'x' AS plot FROM (SELECT struct(crop) AS plot FROM farms) GROUP BY crop ORDER BY plot.crop;
+--> crop:string,plot:string (in order)
+--> rice	x
+--> wheat	x
 SELECT 1 FROM farms HAVING true;
 --> 1:int
 --> 1
@@ -145,3 +156,15 @@ SELECT rank() FROM farms;
 --> error WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE
 SELECT id FROM farms WHERE rank() OVER (ORDER BY id) = 1;
 --> error _LEGACY_ERROR_TEMP_1034
+
+-- The settings that bring back older readings.
+SET spark.sql.groupByOrdinal=false;
+SELECT crop FROM farms GROUP BY 1;
+--> error MISSING_AGGREGATION
+SET spark.sql.groupByAliases=false;
+SELECT crop AS c FROM farms GROUP BY c;
+--> error UNRESOLVED_COLUMN.WITH_SUGGESTION
+SET spark.sql.legacy.parser.havingWithoutGroupByAsWhere=true;
+SELECT id FROM farms HAVING id > 4;
+--> id:int
+--> 5

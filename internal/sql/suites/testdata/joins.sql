@@ -144,6 +144,15 @@ SELECT id, copy.* FROM farms f LEFT JOIN LATERAL (SELECT f.crop, tonnes) copy ON
 --> 3	NULL	NULL
 --> 4	rice	5
 --> 5	wheat	10
+SELECT * FROM (SELECT id FROM farms) f, LATERAL (SELECT id + 1);
+--> id:int,(outer(f.id) + 1):int
+--> 1	2
+--> 2	3
+--> 3	4
+--> 4	5
+--> 5	6
+SELECT id FROM farms, LATERAL (SELECT rand());
+--> error UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES
 SELECT id, n FROM farms JOIN LATERAL explode(array(1, id)) AS e(n) ON n > 3;
 --> id:int,n:int
 --> 4	4

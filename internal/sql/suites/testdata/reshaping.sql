@@ -6,6 +6,12 @@ VALUES (1, 'a', NULL), (2.5, NULL, array(1)), (3L, upper('c'), array(NULL));
 --> 1.0	a	NULL
 --> 2.5	NULL	[1]
 --> 3.0	C	[null]
+VALUES (1), (1.5F);
+--> col1:float
+--> 1.0
+--> 1.5
+VALUES (1 / 0);
+--> error INVALID_INLINE_TABLE.FAILED_SQL_EXPRESSION_EVALUATION
 VALUES (1), ('a');
 --> error INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE
 VALUES (1, 2), (3);
