@@ -20,8 +20,8 @@ func Nearest(name string, candidates []string) string {
 		}
 		lower := strings.ToLower(candidate)
 		edits := editDistance(typed, []rune(lower))
-		if len(typed) >= 3 && strings.Contains(lower, string(typed)) {
-			edits = min(edits, 1+len(typed)/4) // A part of a name, as rain is of rain_mm, is as good as the worst typing.
+		for word := range strings.SplitSeq(lower, "_") { // People leave out words, as in rain for rain_mm.
+			edits = min(edits, 1+editDistance(typed, []rune(word)))
 		}
 		if edits < least && edits < len(typed) {
 			best, least = candidate, edits

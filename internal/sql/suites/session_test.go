@@ -24,11 +24,11 @@ func TestMain(m *testing.M) { tandemtest.Main(m) }
 
 // A client runs statements in a session of its own.
 type client struct {
-	t       *testing.T
+	t       testing.TB
 	session *session.Session
 }
 
-func newClient(t *testing.T, app *tandem.App, kind engine.Kind) client {
+func newClient(t testing.TB, app *tandem.App, kind engine.Kind) client {
 	c := client{t, session.New(driver.Of(app), kind)}
 	t.Cleanup(func() {
 		if err := c.session.Close(context.Background()); err != nil {

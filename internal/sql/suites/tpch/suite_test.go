@@ -24,7 +24,9 @@ import (
 	"example.com/tandem/internal/testkit/judgetest"
 )
 
-var scale = flag.String("scale", "0.02", "TPC-H's scale `factor`")
+const smallScale = "0.02"
+
+var scale = flag.String("scale", smallScale, "TPC-H's scale `factor`")
 
 func TestMain(m *testing.M) { clustertest.Main(m) }
 

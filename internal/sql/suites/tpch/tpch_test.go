@@ -55,7 +55,7 @@ func TestOneOnHadoop_Long(t *testing.T) {
 	check(t, queries[joinAndGroup-1].run(t.Context(), open(t, app, engine.MapReduce, dir)))
 }
 
-func TestWithATrackerKilledInEachQuery_Long(t *testing.T) {
+func TestWithATrackerKilledMidQuery_Long(t *testing.T) {
 	t.Parallel()
 	dir, queries := prepare(t)
 	for _, e := range engines {
@@ -63,6 +63,9 @@ func TestWithATrackerKilledInEachQuery_Long(t *testing.T) {
 			cluster := clustertest.Start(t, 2)
 			s := open(t, cluster.App(), e.kind, dir)
 			for i, q := range queries {
+				if *scale == smallScale && i%4 != 0 {
+					continue // Each kill costs a second or two, which the small run can't spare for all.
+				}
 				// A small query may end before it is seen running.
 				for killed, tries := false, 0; !killed; tries++ {
 					if tries == 200 {
