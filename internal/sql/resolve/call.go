@@ -41,16 +41,17 @@ func (c *clause) call(e *syntax.Call) term {
 	return c.invoke(e, f, function.Call{})
 }
 
-// function returns the function that a call names.
+// function returns the function that a call names. One with no Usage is only for other functions to call.
 func (r *resolver) function(e *syntax.Call) *function.Function {
 	f := r.functions.Find(e.Name)
-	if f == nil && slices.Contains(unbuiltFunctions, e.Name) {
+	if f != nil && f.Usage != "" {
+		return f
+	}
+	if slices.Contains(unbuiltFunctions, e.Name) {
 		refuse(e, "the function %s", e.Name)
 	}
-	if f == nil {
-		fail(e, "UNRESOLVED_ROUTINE", "there is no function %s%s", quote(e.Name), sqlerr.Nearest(e.Name, functionNames()))
-	}
-	return f
+	fail(e, "UNRESOLVED_ROUTINE", "there is no function %s%s", quote(e.Name), sqlerr.Nearest(e.Name, functionNames()))
+	return nil
 }
 
 // apply resolves a call that the query implies.

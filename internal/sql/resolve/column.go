@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -112,11 +113,21 @@ func (c *clause) failUnresolved(at syntax.Node, parts []string) {
 		fail(at, "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "there is no column %s", quote(parts...))
 	}
 	last := parts[len(parts)-1]
-	suggestion := sqlerr.Nearest(last, names)
+	suggestion := cmp.Or(sqlerr.Nearest(last, names), firstNames(names))
 	if others := c.input.named(last); len(others) > 0 {
 		suggestion = "; did you mean " + others[0].quoted() + "?"
 	}
 	fail(at, unresolvedColumn, "there is no column %s%s", quote(parts...), suggestion)
+}
+
+// firstNames returns the end of a message that lists the first few columns.
+func firstNames(names []string) string {
+	const few = 6
+	listed := each(names[:min(len(names), few)], func(name string) string { return quote(name) })
+	if len(names) > few {
+		listed = append(listed, "…")
+	}
+	return "; the columns are " + strings.Join(listed, ", ")
 }
 
 // extract resolves both base.key and base[key], which mean the same.

@@ -69,6 +69,8 @@ func environment(t testing.TB) *Environment {
 func TestErrorsNameTheCauseAndThePlace(t *testing.T) {
 	for _, c := range []struct{ query, class, message, place string }{
 		{"SELECT id, rain FROM farms", unresolvedColumn, "did you mean `rain_mm`", "rain"},
+		{"SELECT district FROM wide", unresolvedColumn, "`c5`, `c6`, …", "district"},
+		{"SELECT interval_abs(1)", "UNRESOLVED_ROUTINE", "`interval_abs`", "interval_abs(1)"},
 		{"SELECT farms.id FROM farms f", unresolvedColumn, "did you mean `f`.`id`", "farms.id"},
 		{"SELECT 1 + sqr(id) FROM farms", "UNRESOLVED_ROUTINE", "did you mean `sqrt`", "sqr(id)"},
 		{"SELECT id FROM farms a, farms b", "AMBIGUOUS_REFERENCE", "`a`.`id` or `b`.`id`", "id"},
