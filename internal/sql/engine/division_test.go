@@ -21,7 +21,7 @@ func TestDividingAPlanKeepsItsRows(t *testing.T) {
 	for seed := range uint64(*randomPlans) {
 		whole := newPlanMaker(seed, false)
 		want := rowsOf(t, cached, whole.sorted(whole.node(3)), &whole.ids, engine.Settings{})
-		settings := engine.Settings{Partitions: 2 + int(seed%2), BroadcastBytes: []int64{-1, -1, 0}[seed%3]}
+		settings := engine.Settings{Partitions: 2 + int(seed%2), LeafPartitions: int(seed % 5), BroadcastBytes: []int64{-1, -1, 0}[seed%3]}
 		for _, e := range []engine.Engine{cached, mapReduce} {
 			m := newPlanMaker(seed, true)
 			node := m.sorted(m.node(3))

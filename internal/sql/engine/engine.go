@@ -39,6 +39,8 @@ const (
 type Settings struct {
 	// Partitions is the number of partitions of each shuffle.
 	Partitions int
+	// LeafPartitions is the number of partitions of VALUES, and of a range that names none.
+	LeafPartitions int
 	// BroadcastBytes is the size up to which a side of a join is sent to every task. If it is
 	// negative, only a hint or a join with no keys broadcasts.
 	BroadcastBytes int64
@@ -115,7 +117,7 @@ func (e *engine) divide(ctx context.Context, node plan.Node, ids *plan.IDs, sett
 	}
 	config := e.app.Config().Job
 	options := physical.Options{
-		SlotMemory: math.MaxInt64, Streamed: streamed,
+		SlotMemory: math.MaxInt64, Streamed: streamed, LeafPartitions: settings.LeafPartitions,
 		Partitions: cmp.Or(settings.Partitions, config.Reducers), BroadcastBytes: settings.BroadcastBytes,
 	}
 	for _, tracker := range trackers {

@@ -16,6 +16,7 @@ import (
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/runtime/driver"
+	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/tandemtest"
 )
@@ -46,6 +47,23 @@ func TestQueriesOfFilesInSeveralSplits(t *testing.T) {
 		if shuffled := a.counters[shuffle.ShuffledRecords]; shuffled < n {
 			a.t.Errorf("the counters show %d shuffled records, and %d rows were sorted", shuffled, n)
 		}
+	})
+}
+
+// An outer join's rows with no match lie in all the partitions, though their other key is null in all.
+func TestGroupingByTheNullSideOfAnOuterJoin(t *testing.T) {
+	a := newAnalyst(t, driver.Of(tandemtest.App(t)), engine.Cached)
+	a.ask("SET spark.sql.shuffle.partitions = 3; SET spark.sql.autoBroadcastJoinThreshold = -1")
+	for _, join := range []string{"range(10) x LEFT", "range(1000) x LEFT", "range(10) x FULL", "range(1000) x FULL"} {
+		a.expect("SELECT count(*) FROM (SELECT DISTINCT y.id FROM "+join+" JOIN range(-100, 1) y ON x.id = y.id) WHERE id IS NULL", 1)
+	}
+}
+
+func TestValuesAreCutWhereSparkCutsThem(t *testing.T) {
+	onBothEngines(t, driver.Of(tandemtest.App(t)), func(_ *testing.T, a *analyst) {
+		a.ask("SET spark.sql.leafNodeDefaultParallelism = 2")
+		// The first task has one row, and in the second the 1 is lost beside 1e16.
+		a.expect("SELECT sum(x) FROM VALUES 1e16, -1e16, 1e0 AS t(x)", 0)
 	})
 }
 

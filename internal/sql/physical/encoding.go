@@ -29,7 +29,7 @@ type planFields Plan
 func (p *Plan) MarshalBinary() ([]byte, error) {
 	var encoded bytes.Buffer
 	err := gob.NewEncoder(&encoded).Encode((*planFields)(p))
-	return s2.Encode(nil, encoded.Bytes()), err
+	return s2.Encode(nil, encoded.Bytes()), err //nolint:staticcheck // Its successor would be one more library.
 }
 
 // lastDecoded spares an executor decoding the same plan for each of a query's tasks. They can

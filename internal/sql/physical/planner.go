@@ -3,6 +3,7 @@ package physical
 import (
 	"math"
 
+	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/sql/operator/aggregate"
 	"example.com/tandem/internal/sql/optimize"
@@ -49,7 +50,7 @@ func (p *planner) divide(node plan.Node) part {
 		table.Statistics, scan.Table = plan.Statistics{}, &table // Tasks have no use for them.
 		return part{Node: &scan}
 	case *plan.Values:
-		return p.generated(&plan.Values{Columns: n.Columns, Rows: n.Rows.Dense()}, 1)
+		return p.values(n)
 	case *plan.Range:
 		divided := *n
 		divided.Partitions = p.rangePartitions(n)
@@ -89,6 +90,21 @@ func (p *planner) generated(leaf plan.Node, partitions int) part {
 		partitions = 0
 	}
 	return part{leaf, division{partitions: partitions}}
+}
+
+// values cuts the rows where Spark would, which decides the last digits of a sum of floats.
+func (p *planner) values(n *plan.Values) part {
+	rows := n.Rows.Dense()
+	pieces := min(p.LeafPartitions, rows.Len)
+	if pieces <= 1 {
+		return p.generated(&plan.Values{Columns: n.Columns, Rows: rows}, 1)
+	}
+	union := &ParallelUnion{Union: plan.Union{Columns: n.Columns}}
+	for i := range pieces {
+		piece := rows.Take(columns.Sequence(i*rows.Len/pieces, (i+1)*rows.Len/pieces))
+		union.Branches, union.Sources = append(union.Branches, &plan.Values{Columns: n.Columns, Rows: piece}), append(union.Sources, 1)
+	}
+	return part{union, division{unions: pieces - 1}}
 }
 
 func (p *planner) union(n *plan.Union) part {

@@ -1,6 +1,7 @@
 package physical
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/tandem/internal/sql/plan"
@@ -12,6 +13,7 @@ type Options struct {
 	SlotMemory int64 // an executor's memory, divided by its slots
 
 	Partitions     int   // of each shuffle; 0 chooses them by size
+	LeafPartitions int   // of VALUES and of a range; 0 chooses them by size
 	BroadcastBytes int64 // 0 chooses by memory, and less turns broadcasts off
 
 	// Streamed says that the result's reader applies the plan's Offset and Count.
@@ -69,8 +71,8 @@ func RangeRows(n *plan.Range) uint64 {
 }
 
 func (o Options) rangePartitions(n *plan.Range) int {
-	if n.Partitions > 0 {
-		return n.Partitions
+	if asked := cmp.Or(n.Partitions, o.LeafPartitions); asked != 0 {
+		return asked
 	}
 	rows := RangeRows(n)
 	return max(Options{Slots: o.Slots}.partitions(8*float64(rows), 0), int(min(rows/rangeRowsInTask, mostPartitions)))

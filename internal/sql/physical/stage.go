@@ -58,10 +58,9 @@ type ParallelUnion struct {
 	Sources []int // how many each branch has
 }
 
-//nolint:revive // They are plan.Node's.
 func (n *Receive) Output() []plan.Column             { return n.Columns }
-func (*Receive) Inputs() []plan.Node                 { return nil } //nolint:revive // as above
-func (n *Receive) WithInputs(...plan.Node) plan.Node { return n }   //nolint:revive // as above
+func (*Receive) Inputs() []plan.Node                 { return nil }
+func (n *Receive) WithInputs(...plan.Node) plan.Node { return n }
 
 // WithInputs returns a copy that reads other branches, with as many sources each.
 func (n *ParallelUnion) WithInputs(in ...plan.Node) plan.Node {

@@ -49,7 +49,14 @@ var known = map[string]setting{
 		_, err := calendar.LoadZone(value)
 		return err
 	}},
-	"spark.sql.shuffle.partitions":         {automatic, setPartitions},
+	"spark.sql.shuffle.partitions": {automatic, func(s *settings, value string) (err error) {
+		s.stages.Partitions, err = partitionCount(value)
+		return err
+	}},
+	"spark.sql.leafNodeDefaultParallelism": {automatic, func(s *settings, value string) (err error) {
+		s.stages.LeafPartitions, err = partitionCount(value)
+		return err
+	}},
 	"spark.sql.autoBroadcastJoinThreshold": {automatic, setBroadcastBytes},
 	"spark.sql.warehouse.dir":              {"spark-warehouse", func(s *settings, value string) error { s.warehouse = value; return nil }},
 	"spark.sql.sources.default":            {"parquet", func(s *settings, value string) error { s.format = strings.ToLower(value); return nil }},
@@ -93,13 +100,12 @@ func either(value, yes, no string) (bool, error) {
 	return strings.EqualFold(value, yes), nil
 }
 
-func setPartitions(s *settings, value string) error {
+func partitionCount(value string) (int, error) {
 	n, err := strconv.Atoi(value)
 	if value != automatic && (err != nil || n < 1 || n > shuffle.MaxPartitions) {
-		return fmt.Errorf("it is %s, or a number from 1 to %d", automatic, shuffle.MaxPartitions)
+		return 0, fmt.Errorf("it is %s, or a number from 1 to %d", automatic, shuffle.MaxPartitions)
 	}
-	s.stages.Partitions = n
-	return nil
+	return n, nil
 }
 
 func setBroadcastBytes(s *settings, value string) error {

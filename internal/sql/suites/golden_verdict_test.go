@@ -39,6 +39,7 @@ type judge struct {
 
 func judgeFile(c client, jar goldentest.Jar, file string) (verdicts []verdict) {
 	j := judge{c, jar, map[string]bool{}, map[string]string{}, map[string]bool{}}
+	c.must("SET spark.sql.leafNodeDefaultParallelism=2") // Spark's run had two cores.
 	for _, setting := range jar.Settings(c.t, file) {
 		got := c.ask("SET " + setting)
 		if got.err != nil && !got.refused() {
