@@ -101,6 +101,8 @@ type Call struct {
 	Args     []*plan.Expr // nil for a lambda
 	// Labels has each argument's name as a result column, and so a struct's field.
 	Labels []string
+	// Names has the name of each argument that is a column, a field or an alias, and "" for any other. It may be nil.
+	Names []string
 	// Lambda resolves the lambda that is argument i. It takes the first few of the
 	// variables that are offered, and at least the required number.
 	Lambda func(i, required int, variables ...columns.Field) (*plan.Expr, error)

@@ -47,6 +47,8 @@ type document struct {
 	at      int
 	problem string // what was expected at at, if the text isn't JSON
 	scratch []byte
+	// schemaless allows control characters in strings and no words for numbers, as get_json_object does.
+	schemaless bool
 }
 
 // parse indexes the first value in text. It reports whether that is sound.
@@ -153,7 +155,7 @@ func (d *document) quoted(quote byte) (k kind, ok bool) {
 				return k, d.fail("an escape that JSON has")
 			}
 			k, at = escapedString, at+length-1
-		case b < ' ':
+		case b < ' ' && !d.schemaless:
 			d.at = at
 			return k, d.fail("an escape in place of a control character")
 		default:
@@ -177,7 +179,7 @@ func (d *document) bare() (kind, bool) {
 	rest := d.text[d.at:]
 	k, length := numberPrefix(rest)
 	for i := 0; length == 0 && i < len(words); i++ {
-		if strings.HasPrefix(rest, words[i].text) {
+		if strings.HasPrefix(rest, words[i].text) && (words[i].kind != float || !d.schemaless) {
 			k, length = words[i].kind, len(words[i].text)
 		}
 	}

@@ -89,6 +89,8 @@ func (d *document) appendCompact(dst []byte, i int32) []byte {
 	case n.kind == float:
 		value, _ := cast.ParseFloat(d.raw(i), 64) // The text has been checked.
 		return appendDouble(dst, value)
+	case d.raw(i) == "-0":
+		return append(dst, '0')
 	case n.kind < array:
 		return append(dst, d.raw(i)...)
 	}

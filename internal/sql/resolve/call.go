@@ -84,7 +84,7 @@ func checkModifiers(e *syntax.Call, f *function.Function) {
 func (c *clause) invoke(e *syntax.Call, f *function.Function, call function.Call) term {
 	args, lambdas := c.callArguments(e, f)
 	call.Context, call.Function, call.Name, call.Args = c.functions, f, e.Name, exprsOf(args)
-	call.Labels = labelsOf(args)
+	call.Labels, call.Names = labelsOf(args), each(args, func(t term) string { return t.name })
 	call.Distinct, call.IgnoreNulls = e.Distinct, call.IgnoreNulls || e.Nulls == syntax.IgnoreNulls
 	var withinGroup []term
 	withinGroup, call.WithinGroup = c.orderings(e.WithinGroup)

@@ -13,26 +13,27 @@ import (
 
 var accessors = []function.Function{
 	{Name: "get_field", Total: true, Resolve: resolveField, Kernel: getField},
-	{Name: "get_item", Resolve: resolveItem(function.Integral), Kernel: pick(fromZero, true), TotalFor: readsMap},
-	{Name: "get", Usage: "get(array, index)", Doc: "Gives the element at an index from 0, or null if there is none. `array[index]` fails instead.",
+	{Name: "get_item", Peeks: true, Resolve: resolveItem, Kernel: pick(fromZero, true), TotalFor: readsMap},
+	{Name: "get", Peeks: true, Usage: "get(array, index)", Doc: "Gives the element at an index from 0, or null if there is none. `array[index]` fails instead.",
 		Total: true, Kernel: pick(fromZero, false), Resolve: func(c function.Call) (*plan.Expr, error) {
-			args, err := c.Bind(function.Array, function.Int)
-			if err != nil {
+			if err := bindKind(c, columns.List, 2, 2); err != nil {
 				return nil, err
 			}
-			return c.Result(types.Element(args[0].Type), args...), nil
+			return resolveItem(c)
 		}},
-	{Name: "element_at", Usage: "element_at(collection, key)",
+	{Name: "element_at", Peeks: true, Usage: "element_at(collection, key)",
 		Doc:     "Gives a map's value for a key, or an array's element at an index from 1. A negative index counts from the end.",
-		Resolve: resolveItem(smallInteger), Kernel: pick(fromOne, true), TotalFor: readsMap},
-	{Name: "try_element_at", Usage: "try_element_at(collection, key)", Doc: "Is `element_at`, but gives null for an index past the end.",
-		Resolve: resolveItem(smallInteger), Kernel: pick(fromOne, false), TotalFor: readsMap},
+		Resolve: resolveElementAt, Kernel: pick(fromOne, true), TotalFor: readsMap},
+	{Name: "try_element_at", Peeks: true, Usage: "try_element_at(collection, key)", Doc: "Is `element_at`, but gives null for an index past the end.",
+		Resolve: resolveElementAt, Kernel: pick(fromOne, false), TotalFor: readsMap},
+	{Name: "size", Aliases: []string{"cardinality"}, Peeks: true, Usage: "size(collection)", Doc: "Counts an array's elements or a map's entries.", Total: true,
+		Resolve: function.Takes(types.Int, function.OneOf(function.Array, function.Map)), Kernel: size},
+	{Name: "array_size", Peeks: true, Usage: "array_size(array)", Doc: "Counts an array's elements.", Total: true, Resolve: function.Takes(types.Int, function.Array), Kernel: size},
 }
 
-var (
-	arrayOrMap   = function.Where("an array or a map", types.Null, func(t columns.Type) bool { return t.Kind == columns.List || t.Kind == columns.Map })
-	smallInteger = function.Int
-)
+var size = function.TryN(func(args []*columns.Vector, row int) (int32, error) { return int32(length(args[0], row)), nil })
+
+var arrayOrMap = function.Where("an array or a map", types.Null, func(t columns.Type) bool { return t.Kind == columns.List || t.Kind == columns.Map })
 
 func readsMap(e *plan.Expr) bool { return e.Args[0].Type.Kind == columns.Map }
 
@@ -88,27 +89,51 @@ func getField(site function.Site) (function.Kernel, error) {
 	}, nil
 }
 
-// resolveItem returns the Resolve of a function of a map and a key, or of an array and an index.
-func resolveItem(index function.Param) func(function.Call) (*plan.Expr, error) {
-	return func(c function.Call) (*plan.Expr, error) {
-		args, err := c.Bind(arrayOrMap, function.Any)
-		if err != nil {
+// resolveItem resolves collection[key], which casts the key to the type of a map's.
+func resolveItem(c function.Call) (*plan.Expr, error) {
+	args, err := c.Bind(arrayOrMap, function.Any)
+	if err != nil {
+		return nil, err
+	}
+	switch t := args[0].Type; t.Kind {
+	case columns.List:
+		if args[1], err = c.Arg(1, function.Integral); err != nil {
 			return nil, err
 		}
-		switch t := args[0].Type; t.Kind {
-		case columns.List:
-			if args[1], err = c.Arg(1, index); err != nil {
-				return nil, err
-			}
-			return c.Result(types.Element(t), args[0], c.Cast(args[1], types.Int)), nil
-		case columns.Map:
-			if args[1], err = c.Arg(1, function.Of(keyOf(t).Type)); err != nil {
-				return nil, err
-			}
-			return c.Result(valueOf(t).Type, args...), c.CheckOrderable(args[1].Type)
+		return c.Result(types.Element(t), args[0], c.Cast(args[1], types.Int)), nil
+	case columns.Map:
+		if args[1], err = c.Arg(1, function.Of(keyOf(t).Type)); err != nil {
+			return nil, err
 		}
-		return nil, c.WrongType(0, "an array or a map")
+		return c.Result(valueOf(t).Type, args...), c.CheckOrderable(args[1].Type)
 	}
+	return nil, c.WrongType(0, "an array or a map")
+}
+
+// resolveElementAt is stricter than resolveItem: it widens a map's keys or the one that is given, and narrows nothing.
+func resolveElementAt(c function.Call) (*plan.Expr, error) {
+	args, err := c.Bind(arrayOrMap, function.Any)
+	if err != nil {
+		return nil, err
+	}
+	if args[0].Type.Kind == columns.Map {
+		if c.Args, err = unifyKey(c, types.Tightest); err != nil {
+			return nil, err
+		}
+	} else if args[1].Type.Kind == columns.Int64 {
+		return nil, c.WrongType(1, "INT")
+	}
+	return resolveItem(c)
+}
+
+// unifyKey casts a call's map and key, so that the map's keys have the key's type.
+func unifyKey(c function.Call, rule func(a, b columns.Type) (columns.Type, bool)) ([]*plan.Expr, error) {
+	m, key := c.Args[0], c.Args[1]
+	common, found := rule(keyOf(m.Type).Type, key.Type)
+	if !found {
+		return nil, c.Mismatch("MAP_FUNCTION_DIFF_TYPES", "can't look for %s in %s", types.Name(key.Type), types.Name(m.Type))
+	}
+	return []*plan.Expr{c.Cast(m, mapOf(common, valueOf(m.Type))), c.Cast(key, common)}, nil
 }
 
 // An indexing turns an index into a place among n elements, which may be outside them.

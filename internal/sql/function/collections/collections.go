@@ -6,22 +6,27 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/function"
-	"example.com/tandem/internal/sql/keys"
+	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 )
 
 // Families are the package's functions.
 var Families = []function.Family{
-	{Title: "Arrays, maps and structs", Functions: slices.Concat(constructors, accessors)},
+	{Title: "Collections", Functions: slices.Concat(constructors, accessors)},
+	{Title: "Arrays", Functions: slices.Concat(arrayFunctions, searchFunctions, setFunctions, orderFunctions, sequenceFunctions)},
+	{Title: "Maps", Functions: mapFunctions},
+	{Title: "Functions with lambdas", Functions: slices.Concat(lambdaFunctions, foldFunctions)},
 	{Title: "Generators", Functions: generators},
 }
 
 // maxElements is the most elements that a function makes for one batch of rows, where they outnumber its arguments'.
 const maxElements = 1 << 27
 
-// checkRoom returns an error unless more elements may be added to a builder of arrays.
-func checkRoom(out *columns.Builder, more uint64) error {
-	if more > maxElements || uint64(out.Child(0).Len)+more > maxElements {
+// checkRoom returns an error unless more elements may be added to a builder of them.
+func checkRoom(out *columns.Builder, more uint64) error { return checkCount(out.Len, more) }
+
+func checkCount(made int, more uint64) error {
+	if more > maxElements || uint64(made)+more > maxElements {
 		return sqlerr.New(sqlerr.LimitExceeded, "the arrays of one batch of rows would have over %d elements", maxElements)
 	}
 	return nil
@@ -75,36 +80,57 @@ func field(v *columns.Vector, i int) *columns.Vector {
 	return &out
 }
 
-// A set has some of the values of a few vectors of one type. Emptying it takes no time, so one serves all of a batch's rows.
-type set struct {
-	numbers [][]int32 // for each value of each vector; equal values have the same
-	marks   []int32   // for each number, the generation in which it was added
-	now     int32
+// rewriting returns the Kernel of a function that adds the elements of one array or map, and gives null for a null argument.
+func rewriting(add func(out *columns.Builder, args []*columns.Vector, row int) error) function.Preparer {
+	return function.Build(func(out *columns.Builder, args []*columns.Vector, row int) error {
+		if err := add(out.Child(0), args, row); err != nil {
+			return err
+		}
+		out.End()
+		return nil
+	})
 }
 
-func newSet(vectors ...*columns.Vector) *set {
-	s, table := &set{now: 1}, keys.NewTable([]columns.Type{vectors[0].Type}, 0)
-	for _, v := range vectors {
-		s.numbers = append(s.numbers, table.Insert([]*columns.Vector{v}, v.Len, nil))
+// addAll adds the elements of one array, or the entries of one map.
+func addAll(out *columns.Builder, v *columns.Vector, row int) {
+	start, end := span(v, row)
+	out.AppendRange(elements(v), start, end)
+}
+
+// stateless returns the Kernel that needs no preparing.
+func stateless(f func(site function.Site, args []*columns.Vector) (*columns.Vector, error)) function.Preparer {
+	return func(site function.Site) (function.Kernel, error) {
+		return func(_ int, args []*columns.Vector) (*columns.Vector, error) { return f(site, args) }, nil
 	}
-	s.marks = make([]int32, table.Len())
-	return s
 }
 
-func (s *set) clear() { s.now++ }
+type resolver = func(function.Call) (*plan.Expr, error)
 
-// add adds value i of a vector, and reports whether it is new.
-func (s *set) add(vector, i int) bool {
-	mark := &s.marks[s.numbers[vector][i]]
-	isNew := *mark != s.now
-	*mark = s.now
-	return isNew
+// giving returns the Resolve of a function that gives null only for a null, and whose type follows from its first argument's.
+func giving(result func(columns.Type) columns.Type, params ...function.Param) resolver {
+	return func(c function.Call) (*plan.Expr, error) {
+		args, err := c.Bind(params...)
+		if err != nil {
+			return nil, err
+		}
+		return c.Strict(result(args[0].Type), args...), nil
+	}
 }
 
-// remove removes value i of a vector, and reports whether it was there.
-func (s *set) remove(vector, i int) bool {
-	mark := &s.marks[s.numbers[vector][i]]
-	was := *mark == s.now
-	*mark = 0
-	return was
+func same(t columns.Type) columns.Type { return t }
+
+// bindKind checks that a call has a number of arguments, of which the first is of a kind, and not a bare null.
+func bindKind(c function.Call, kind columns.Kind, least, most int) error {
+	if err := c.Count(least, most); err != nil {
+		return err
+	}
+	return checkKind(c, 0, kind)
+}
+
+func checkKind(c function.Call, i int, kind columns.Kind) error {
+	arg, err := c.Arg(i, function.Any)
+	if err == nil && arg.Type.Kind != kind {
+		return c.WrongType(i, map[columns.Kind]string{columns.List: "an array", columns.Map: "a map"}[kind])
+	}
+	return err
 }

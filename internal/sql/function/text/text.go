@@ -6,6 +6,7 @@ package text
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 	"unsafe"
 
@@ -13,12 +14,15 @@ import (
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/types"
 )
 
 // Families are the package's functions.
 var Families = []function.Family{
-	{Title: "Strings", Functions: append(partFunctions, joinFunctions...)},
-	{Title: "Patterns", Functions: likeFunctions},
+	{Title: "Strings", Functions: slices.Concat(characterFunctions, partFunctions, searchFunctions, joinFunctions, likenessFunctions)},
+	{Title: "Patterns", Functions: slices.Concat(likeFunctions, regexpFunctions)},
+	{Title: "Formats", Functions: slices.Concat(printfFunctions, numberFunctions, templateFunctions)},
+	{Title: "Encodings, digests and URLs", Functions: slices.Concat(charsetFunctions, binaryFunctions, urlFunctions)},
 }
 
 // maxLength is the most bytes of a result that a function makes longer than its arguments.
@@ -105,39 +109,18 @@ func firstChar(s string) string { return s[:min(charWidth(s[0]), len(s))] }
 // view returns bytes as a string, which is valid until they change.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
+// bytesOf is the reverse of view. The bytes must not be changed.
+func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
 func intAt(v *columns.Vector, row int) int { return int(columns.Values[int32](v)[row]) }
 
-// A cache keeps what was made from the patterns that a call has met lately.
-type cache[T any] struct {
-	compile func(string) (T, error)
-	last    string
-	value   T
-	earlier map[string]cached[T]
+// typeOfTexts is binary if all the expressions are, and otherwise string.
+func typeOfTexts(exprs []*plan.Expr) columns.Type {
+	if len(exprs) == 0 || slices.ContainsFunc(exprs, func(e *plan.Expr) bool { return e == nil || e.Type.Kind != columns.Binary }) {
+		return types.String
+	}
+	return types.Binary
 }
 
-type cached[T any] struct {
-	pattern string
-	value   T
-}
-
-func (c *cache[T]) get(pattern string) (T, error) {
-	if c.earlier != nil && pattern == c.last {
-		return c.value, nil
-	}
-	entry, found := c.earlier[pattern]
-	if !found {
-		var err error
-		// The copy lets go of the batch in which the pattern lies.
-		entry.pattern = string([]byte(pattern))
-		if entry.value, err = c.compile(entry.pattern); err != nil {
-			return entry.value, err
-		}
-		const mostPatterns = 256
-		if c.earlier == nil || len(c.earlier) == mostPatterns {
-			c.earlier = map[string]cached[T]{}
-		}
-		c.earlier[entry.pattern] = entry
-	}
-	c.last, c.value = entry.pattern, entry.value
-	return c.value, nil
-}
+// stringToString resolves the commonest signature.
+var stringToString = function.Takes(types.String, function.String)

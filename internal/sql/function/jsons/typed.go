@@ -1,0 +1,178 @@
+package jsons
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/function"
+	"example.com/tandem/internal/sql/jsonvalue"
+	"example.com/tandem/internal/sql/loop"
+	"example.com/tandem/internal/sql/parse"
+	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/types"
+)
+
+var typedFunctions = []function.Function{
+	{Name: "from_json", Usage: "from_json(json, schema[, options])",
+		Doc:     "Reads a struct, an array or a map, by a schema such as `'a INT, b ARRAY<STRING>'`. What doesn't fit is null, unless the option `mode` is `FAILFAST`.",
+		Resolve: resolveFrom, Kernel: from, Accumulation: function.Accumulation{Caption: func(c function.Call, _ []string) string {
+			if t, _ := schemaOf(c); t.Kind == columns.Map {
+				return "entries"
+			}
+			return withoutOptions(c.Name, c.Labels)
+		}}},
+	{Name: "to_json", Usage: "to_json(value[, options])", Doc: "Spells a struct, an array or a map.", Label: withoutOptions, Resolve: resolveTo, Kernel: to},
+	{Name: "schema_of_json", Usage: "schema_of_json(json[, options])", Doc: "Gives the schema of a constant, as `from_json` takes it.",
+		Label: withoutOptions, Resolve: resolveSchemaOf},
+}
+
+func withoutOptions(name string, args []string) string { return name + "(" + args[0] + ")" }
+
+// schemaOf reads argument 2 as a type, or else as a list of fields.
+func schemaOf(c function.Call) (columns.Type, error) {
+	written, err := c.Fold(c.Args[1])
+	if err != nil {
+		return types.Null, err
+	}
+	if written == nil || written.Type.Kind != columns.String || written.IsNull(0) {
+		return types.Null, sqlerr.New("INVALID_SCHEMA.NON_STRING_LITERAL", "the schema of %s must be a constant string", c.Name)
+	}
+	if strings.HasPrefix(strings.TrimSpace(written.Text(0)), "{") {
+		return types.Null, sqlerr.Refuse("a schema that is written in JSON")
+	}
+	t, err := parse.Type(written.Text(0))
+	if err != nil && sqlerr.Class(err) != sqlerr.NotImplemented {
+		fields, other := parse.Schema(written.Text(0))
+		if other == nil || sqlerr.Class(other) == sqlerr.NotImplemented {
+			t, err = types.Struct(fields...), other
+		}
+	}
+	return types.AllNullable(t), err
+}
+
+func resolveFrom(c function.Call) (*plan.Expr, error) {
+	args, o, err := bindOptions(c, text, function.Any)
+	if err != nil {
+		return nil, err
+	}
+	t, err := schemaOf(c)
+	switch corrupt := o.corruptField(t); {
+	case err != nil:
+		return nil, err
+	case !t.Kind.Nested():
+		return nil, c.Mismatch("INVALID_JSON_SCHEMA", "reads a struct, an array or a map, and not %s", types.Name(t))
+	case !hasStringKeys(t):
+		return nil, c.Mismatch("INVALID_JSON_MAP_KEY_TYPE", "reads only maps whose keys are strings, and has %s", types.Name(t))
+	case o.mode == "DROPMALFORMED":
+		return nil, sqlerr.New("PARSE_MODE_UNSUPPORTED", "from_json has no rows to drop: its mode is PERMISSIVE or FAILFAST")
+	case corrupt >= 0 && t.Fields[corrupt].Type.Kind != columns.String:
+		return nil, sqlerr.New("INVALID_CORRUPT_RECORD_TYPE", "the field %s is for malformed text, so it must be a string", o.corruptColumn)
+	}
+	_, err = jsonvalue.NewDecoder(t, o.formats)
+	return c.Result(t, slices.Delete(args, 1, 2)...), err
+}
+
+func hasStringKeys(t columns.Type) bool {
+	if t.Kind == columns.Map && t.Fields[0].Type.Fields[0].Type.Kind != columns.String {
+		return false
+	}
+	return !slices.ContainsFunc(t.Fields, func(f columns.Field) bool { return !hasStringKeys(f.Type) })
+}
+
+// corruptField returns the place of a struct's field for malformed text, or -1.
+func (o *options) corruptField(t columns.Type) int {
+	if t.Kind != columns.Struct {
+		return -1
+	}
+	return slices.Index(t.Fields.Names(), o.corruptColumn)
+}
+
+func from(site function.Site) (function.Kernel, error) {
+	o, err := optionsOf(site.Args[1:], site.Zone)
+	if err != nil {
+		return nil, err
+	}
+	read, corrupt := site.Type, o.corruptField(site.Type)
+	if corrupt >= 0 {
+		read.Fields = slices.Delete(slices.Clone(read.Fields), corrupt, corrupt+1)
+	}
+	decoder, err := jsonvalue.NewDecoder(read, o.formats)
+	return func(n int, args []*columns.Vector) (*columns.Vector, error) {
+		out, malformed := columns.NewBuilder(read, n), slices.Repeat([]int32{-1}, n)
+		for row := range n {
+			switch {
+			case args[0].IsNull(row):
+				out.AppendNull()
+			case decoder.Decode(out, args[0].Text(row)):
+			case o.mode == "FAILFAST":
+				return nil, sqlerr.New("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "from_json can't read %.100q: %v", args[0].Text(row), decoder.Problem())
+			default:
+				malformed[row] = int32(row)
+			}
+		}
+		v := out.Finish()
+		if corrupt >= 0 {
+			v.Type, v.Children = site.Type, slices.Insert(v.Children, corrupt, args[0].Take(malformed))
+		}
+		return v, nil
+	}, err
+}
+
+func resolveTo(c function.Call) (*plan.Expr, error) {
+	args, o, err := bindOptions(c, function.Any)
+	if err != nil {
+		return nil, err
+	}
+	if t := args[0].Type; !t.Kind.Nested() {
+		return nil, c.Mismatch("INVALID_JSON_SCHEMA", "spells a struct, an array or a map, and not %s", types.Name(t))
+	}
+	_, err = jsonvalue.NewEncoder(args[0].Type, o.formats, o.keepNulls)
+	return c.Result(types.String, args...), err
+}
+
+func to(site function.Site) (function.Kernel, error) {
+	o, err := optionsOf(site.Args[1:], site.Zone)
+	if err != nil {
+		return nil, err
+	}
+	encode, err := jsonvalue.NewEncoder(site.Args[0].Type, o.formats, o.keepNulls)
+	return func(n int, args []*columns.Vector) (*columns.Vector, error) {
+		add, err := encode(args[0])
+		if err != nil {
+			return nil, err
+		}
+		return loop.Texts(types.String, n, args[0].Valid, func(dst []byte, row int) ([]byte, error) { return add(dst, row), nil })
+	}, err
+}
+
+func resolveSchemaOf(c function.Call) (*plan.Expr, error) {
+	args, o, err := bindOptions(c, text.Constant())
+	if err != nil {
+		return nil, err
+	}
+	if args[0].Nullable {
+		return nil, c.Mismatch("UNEXPECTED_NULL", "needs JSON, and has a null")
+	}
+	in := jsonvalue.Inference{PrimitivesAsString: o.primitivesAsString}
+	if err := in.Add(args[0].Value.Text(0)); err != nil {
+		return nil, sqlerr.New("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "schema_of_json can't read its text: %v", err)
+	}
+	t, err := in.Type()
+	return function.Literal(types.Name(quoteFields(t))), err
+}
+
+var plainName = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
+
+// quoteFields puts backticks around the names that a schema can't have bare.
+func quoteFields(t columns.Type) columns.Type {
+	t.Fields = slices.Clone(t.Fields)
+	for i, f := range t.Fields {
+		if t.Fields[i].Type = quoteFields(f.Type); !plainName.MatchString(f.Name) {
+			t.Fields[i].Name = "`" + strings.ReplaceAll(f.Name, "`", "``") + "`"
+		}
+	}
+	return t
+}
