@@ -44,13 +44,6 @@ func Fits(x columns.Int128, precision int) bool {
 	return uint64(x.High) < limit[1] || uint64(x.High) == limit[1] && x.Low < limit[0]
 }
 
-// Add returns the sum of two values of one scale.
-func Add(a, b columns.Int128) (columns.Int128, bool) {
-	sum := wrappingAdd(a, b)
-	// Two values of 38 digits that wrap round land on one of 39.
-	return sum, Fits(sum, columns.MaxPrecision)
-}
-
 func wrappingAdd(a, b columns.Int128) columns.Int128 {
 	low, carry := bits.Add64(a.Low, b.Low, 0)
 	return columns.Int128{Low: low, High: a.High + b.High + int64(carry)}
@@ -172,12 +165,7 @@ func (s *Sum) Value() (columns.Int128, bool) {
 // OutOfRange is the class of the error for a value that has too many digits.
 const OutOfRange = "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION"
 
-// Overflow returns the error for a value that a type can't hold.
-func Overflow(x columns.Int128, scale int, t columns.Type) error {
-	return TooLarge(string(Append(nil, x, scale)), t)
-}
-
-// TooLarge is Overflow for a value that is already spelled, or that is only described.
+// TooLarge returns the error for a value, spelled or only described, that a type can't hold.
 func TooLarge(value string, t columns.Type) error {
 	return sqlerr.New(OutOfRange, "%s has too many digits for %s", value, types.Name(t))
 }

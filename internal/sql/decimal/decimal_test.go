@@ -59,7 +59,6 @@ func TestArithmeticIsExact(t *testing.T) {
 		}
 		larger := max(a.scale, b.scale)
 		want("Round", a.exact, scale, mode)(Round(a.digits, a.scale, scale, mode))
-		want("Add", new(big.Rat).SetInt(new(big.Int).Add(a.digits.Big(), b.digits.Big())), 0, Down)(Add(a.digits, b.digits))
 		want("AddScaled", new(big.Rat).Add(a.exact, b.exact), min(scale, larger), HalfUp)(AddScaled(a.digits, a.scale, b.digits, b.scale, min(scale, larger)))
 		kept := min(scale, a.scale+b.scale)
 		want("Product", new(big.Rat).Mul(a.exact, b.exact), kept, HalfUp)(Product(a.digits, b.digits, a.scale+b.scale-kept))

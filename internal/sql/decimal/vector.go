@@ -20,26 +20,17 @@ func Read(v *columns.Vector) []columns.Int128 {
 	return values
 }
 
-// Write returns a vector of decimals, which must fit its type. valid may be nil if none is null.
-func Write(t columns.Type, values []columns.Int128, valid columns.Bitmap) *columns.Vector {
-	v := &columns.Vector{Type: t, Len: len(values), Valid: valid, Data: columns.Cast[byte](values)}
-	if narrow(t) {
-		low := make([]int64, len(values))
-		for i, x := range values {
-			low[i] = int64(x.Low)
-		}
-		v.Data = columns.Cast[byte](low)
-	}
-	return v
-}
-
-// Compute returns the vector of what f gives for each row, as loop.Values does.
+// Compute returns the vector of what f gives for each row, as loop.Values does. That must fit the type.
 func Compute(t columns.Type, n int, valid columns.Bitmap, f func(row int) (columns.Int128, error)) (*columns.Vector, error) {
 	v, err := loop.Values(t, n, valid, f)
-	if err != nil {
-		return nil, err
+	if err != nil || !narrow(t) {
+		return v, err
 	}
-	return Write(t, columns.Values[columns.Int128](v), v.Valid), nil
+	low := make([]int64, n)
+	for i, x := range columns.Values[columns.Int128](v) {
+		low[i] = int64(x.Low)
+	}
+	return loop.Write(t, low, v.Valid), nil
 }
 
 // Push adds a value to a builder of decimals.

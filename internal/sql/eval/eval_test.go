@@ -208,3 +208,25 @@ func TestRandomNumbersDependOnlyOnTheSeedAndThePartition(t *testing.T) {
 		}
 	}
 }
+
+// A copy of the array for each of its elements would be 40 GB.
+func TestALambdaLooksIntoItsRowsArrayWithoutCopies(t *testing.T) {
+	const length = 100_000
+	arrays := &columns.Vector{Type: columns.ListOf(types.Int, false), Len: 3, Offsets: []int32{0, 2, 2 + length, 3 + length},
+		Children: []*columns.Vector{columns.Of(types.Int, columns.Sequence(0, 3+length)...)}}
+	b, input := table(arrays)
+	index := &plan.Expr{Kind: plan.Variable, Type: types.Int, ID: 9}
+	body := apply(t, "get", input[0].Ref(), index)
+	n, err := newCompiler(input, 0).compile(&plan.Expr{Kind: plan.Lambda, Type: types.Int, Args: []*plan.Expr{body, index}})
+	if err != nil || len(n.closure.captured) > 0 {
+		t.Fatal("the lambda copies its array, or:", err)
+	}
+	b.Selection = []int32{1, 2}
+	n.closure.outer = newScope(b)
+	positions := make([]int32, length)
+	positions[0], positions[1] = 1, 1
+	v, err := n.closure.call(positions, columns.Of(types.Int, columns.Sequence(0, length)...))
+	if err != nil || v.Any(0) != int64(2+length) || v.Any(1) != nil || v.Any(length-1) != int64(1+length) {
+		t.Fatal(v.Any(0), v.Any(1), v.Any(length-1), err)
+	}
+}
