@@ -140,3 +140,18 @@ SELECT raise_error('stop');
 SELECT typeof(1), typeof(null), typeof(1.5), typeof(array(map('a', struct(1 AS b)))), typeof(1 / 0), current_database(), current_catalog();
 --> typeof(1):string,typeof(NULL):string,typeof(1.5):string,typeof(array(map(a, struct(1 AS b)))):string,typeof((1 / 0)):string,current_schema():string,current_catalog():string
 --> int	void	decimal(2,1)	array<map<string,struct<b:int>>>	double	default	spark_catalog
+
+-- Lambdas read the columns of their row, and the variables of the lambdas around them.
+SELECT transform(a, (x, i) -> if(i = 0, n, x - a[i - 1]) * size(a)), transform(a, x -> filter(a, y -> y > x + n)), filter(a, x -> n != 0 AND x / n > 1)
+FROM VALUES (array(1, 4, 9), 2), (null, 1), (array(), 1), (array(5, null), 0) t(a, n) WHERE n IS NOT NULL;
+--> transform(a, lambdafunction(((IF((namedlambdavariable() = 0), n, (namedlambdavariable() - a[(namedlambdavariable() - 1)]))) * size(a)), namedlambdavariable(), namedlambdavariable())):array<int>,transform(a, lambdafunction(filter(a, lambdafunction((namedlambdavariable() > (namedlambdavariable() + n)), namedlambdavariable())), namedlambdavariable())):array<array<int>>,filter(a, lambdafunction(((NOT (n = 0)) AND ((namedlambdavariable() / n) > 1)), namedlambdavariable())):array<int>
+--> NULL	NULL	NULL
+--> [0,null]	[[],[]]	[]
+--> [6,9,15]	[[4,9],[9],[]]	[4,9]
+--> []	[]	[]
+SELECT k, map('a', 1, 'b', 2)[k], array_contains(array('b', null), k), transform(array(1, 2), x -> nullif(nullif(x, 1), length(k) + 1)) FROM VALUES ('a'), ('b'), ('cc'), (null) t(k);
+--> k:string,map(a, 1, b, 2)[k]:int,array_contains(array(b, NULL), k):boolean,transform(array(1, 2), lambdafunction(nullif(nullif(namedlambdavariable(), 1), (length(k) + 1)), namedlambdavariable())):array<int>
+--> NULL	NULL	NULL	[null,2]
+--> a	1	NULL	[null,null]
+--> b	2	true	[null,null]
+--> cc	NULL	NULL	[null,2]
