@@ -23,9 +23,10 @@ var (
 // RefuseForeign fails unless dir is missing, or is a job's output that may be overwritten
 // in the given way. _SUCCESS alone is no proof: one gets copied into a home folder easily.
 func (f *FS) RefuseForeign(dir string, how Overwrite) error {
-	if how == OverwriteOwn {
+	switch how {
+	case OverwriteOwn:
 		return nil
-	} else if how == OverwritePartition {
+	case OverwritePartition:
 		return f.refuseOtherSpelling(dir)
 	}
 	folder, err := f.Stat(dir)

@@ -39,10 +39,10 @@ func InBatches[A any](in Input[A], name string, start func(filesys.Span) (Conver
 		bad := func(i int, err error) error { return r.reject(int(r.starts[i]), err) }
 		return in.read(r, span, func(records []A) error {
 			batch, err := convert(records, bad)
-			if err != nil || batch.Len == 0 {
-				return err
+			for start := 0; start < batch.Len && err == nil; start += columns.BatchRows { // One record may hold any number of rows.
+				err = yield([]columns.Batch{batch.Slice(start, min(start+columns.BatchRows, batch.Len))})
 			}
-			return yield([]columns.Batch{batch})
+			return err
 		})
 	}}
 }

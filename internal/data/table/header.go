@@ -66,7 +66,7 @@ func (l *Layout) findHeader(r candidate, usual []string) {
 			l.header, l.Start = nil, row.end
 		case t.isHeader(row.cells, below) || t.options.Header && l.header == nil:
 			l.header, l.Start = row.cells, row.end
-			if t.KeepsText() && len(row.cells) >= width && !(t.spelled && groupsColumns(row.cells, below)) {
+			if t.KeepsText() && len(row.cells) >= width && (!t.spelled || !groupsColumns(row.cells, below)) {
 				return // the rows below may be words too
 			}
 		default:

@@ -42,7 +42,7 @@ type evidence struct {
 	dayFirst, monthFirst *table.Dates
 }
 
-func (e *evidence) has(any fact) bool { return e.facts&any != 0 }
+func (e *evidence) has(anyOf fact) bool { return e.facts&anyOf != 0 }
 
 // vote returns 1 if only the first of two readings is left, -1 if only the second, and otherwise 0.
 func (e *evidence) vote(notFirst, notSecond fact) int {

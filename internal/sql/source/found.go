@@ -97,8 +97,8 @@ func (f *foundCSV) spacesSeparate(in *inspection) bool {
 	if name := strings.ToLower(path.Base(in.files[0].Path)); strings.Contains(name, ".csv") || strings.Contains(name, ".tsv") {
 		return false
 	}
-	for cells := range records.All(in.ctx, in.fs, own(in, records.Cells(nil, nil, f.Options, in.table.Paths))) {
-		return slices.ContainsFunc(cells, func(cell string) bool { return new(evidence).number(cell, '.') != notNumber })
+	for cells, err := range records.All(in.ctx, in.fs, own(in, records.Cells(nil, nil, f.Options, in.table.Paths))) {
+		return err == nil && slices.ContainsFunc(cells, func(cell string) bool { return new(evidence).number(cell, '.') != notNumber })
 	}
 	return false
 }
