@@ -91,6 +91,7 @@ func (c *clause) invoke(e *syntax.Call, f *function.Function, call function.Call
 	call.Lambda = func(i, required int, variables ...columns.Field) (*plan.Expr, error) {
 		lambda := lambdas[i]
 		if lambda == nil {
+			call.Labels[i] = lambdaLabel(args[i].label, required)
 			return c.constantLambda(call.Args[i], variables[:required]), nil
 		}
 		args[i] = c.lambda(lambda, required, variables)

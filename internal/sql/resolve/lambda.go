@@ -51,7 +51,11 @@ func (c *clause) lambda(e *syntax.Lambda, required int, offered []columns.Field)
 		variables[i] = inner.variables.Expr
 	}
 	body := inner.expr(e.Body)
-	return term{Expr: lambdaOf(body.Expr, variables), label: callLabel("lambdafunction", append([]string{body.label}, slices.Repeat([]string{variableLabel}, n)...))}
+	return term{Expr: lambdaOf(body.Expr, variables), label: lambdaLabel(body.label, n)}
+}
+
+func lambdaLabel(body string, variables int) string {
+	return callLabel("lambdafunction", append([]string{body}, slices.Repeat([]string{variableLabel}, variables)...))
 }
 
 // constantLambda returns the lambda that a plain argument stands for, which reads no parameter.

@@ -9,6 +9,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/eval"
+	"example.com/tandem/internal/sql/function/builtin"
 	"example.com/tandem/internal/sql/parse"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
@@ -85,6 +86,14 @@ func TestErrorsNameTheCauseAndThePlace(t *testing.T) {
 		e, is := errors.AsType[*sqlerr.Error](err)
 		if !is || e.Class != c.class || !strings.Contains(e.Message, c.message) || e.Place.Text[e.Place.Start:e.Place.End] != c.place {
 			t.Errorf("%s: got %v, want %s with %q at %q", c.query, err, c.class, c.message, c.place)
+		}
+	}
+}
+
+func TestUnbuiltFunctionsAreNotBuilt(t *testing.T) {
+	for _, name := range unbuiltFunctions {
+		if builtin.Find(name) != nil {
+			t.Errorf("%s is built, so take it off the list", name)
 		}
 	}
 }

@@ -93,6 +93,11 @@ SELECT 1 AS a, 2 AS a, a;
 SELECT id AS a, sum(a) FROM farms GROUP BY id;
 --> error UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC
 
+-- A lambda's parameter hides a column, and an outer lambda's parameter.
+SELECT 10 AS k, transform(array(1, 2), id -> transform(array(id * 2), id -> id + plots.id + k)) AS sums, transform(tests, 1) FROM plots;
+--> k:int,sums:array<array<int>>,transform(tests, lambdafunction(1, namedlambdavariable())):array<int>
+--> 10	[[13],[15]]	[1]
+
 -- ORDER BY prefers the select list, and may read what that leaves out.
 SELECT -id AS id FROM farms ORDER BY id;
 --> id:int (in order)
