@@ -100,7 +100,15 @@ func nested(a, b columns.Type, widen rule) (columns.Type, bool) {
 		}
 		fields[i].Type, fields[i].Nullable = t, fields[i].Nullable || other.Nullable
 	}
-	return columns.Type{Kind: a.Kind, Fields: fields}, true
+	common := columns.Type{Kind: a.Kind, Fields: fields}
+	return common, a.Kind != columns.Map || !parsesKeys(a, common) && !parsesKeys(b, common)
+}
+
+// parsesKeys reports whether a cast between maps reads strings as keys of another type, which Spark never does unasked.
+func parsesKeys(from, to columns.Type) bool {
+	a, _ := Entry(from)
+	b, _ := Entry(to)
+	return a.Kind == columns.String && !b.Kind.Bytes()
 }
 
 // AsDecimal returns the decimal type that stands for a numeric type.

@@ -14,6 +14,9 @@ func resolveBetween(c function.Call) (*plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if x := args[0]; x.Kind == plan.Literal { // Spark's rules for literals apply only to the bounds.
+		args[0] = &plan.Expr{Kind: plan.Cast, Type: x.Type, Nullable: x.Nullable, Args: []*plan.Expr{x}}
+	}
 	return function.Let(args[0], func(x *plan.Expr) (*plan.Expr, error) {
 		above, err := c.Apply(plan.GreaterOrEqual, x, args[1])
 		if err != nil {

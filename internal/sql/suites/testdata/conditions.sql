@@ -45,6 +45,10 @@ SELECT n, n > 0.5, n >= 0.5, n < -0.5, n <= -0.5, 0.5 > n, 0.5 <= n, n < 9999999
 --> 0	false	false	false	false	true	false	true
 --> 1	true	true	false	false	false	true	true
 --> NULL	NULL	NULL	NULL	NULL	NULL	NULL	true
+SELECT 99999999999999999999.5 BETWEEN n AND n, null BETWEEN n AND 1, 1 BETWEEN 0.5 AND n FROM VALUES (1), (null) t(n);
+--> between(99999999999999999999.5, n, n):boolean,between(NULL, n, 1):boolean,between(1, 0.5, n):boolean
+--> NULL	NULL	NULL
+--> false	NULL	true
 SELECT 1 = true;
 --> error DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES
 SELECT 1 = 'a';
@@ -122,6 +126,8 @@ SELECT least('b', 'a', null), greatest(array(1), array(1, 0)), least(1, 2.5), gr
 SELECT CASE WHEN 1 THEN 1 END;
 --> error DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 SELECT if(true, 1, date'2020-01-01');
+--> error DATATYPE_MISMATCH.DATA_DIFF_TYPES
+SELECT coalesce(map('1', 1), map(1, 1));
 --> error DATATYPE_MISMATCH.DATA_DIFF_TYPES
 SELECT greatest(1, '2');
 --> error DATATYPE_MISMATCH.DATA_DIFF_TYPES
