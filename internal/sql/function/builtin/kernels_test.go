@@ -22,11 +22,15 @@ var samples = []string{
 	"2", "'12'", "'a b,c'", "1.5d", "2.25", "3L", "true", "array(2, 1)", "date'2020-02-29'", "timestamp'2020-02-29 01:02:03'",
 	"map('a', 1)", "array('a', 'b')", "x'6162'", "1.5f", "3Y", "1234567890123456789012.5", "interval 1 month", "interval 90 minutes",
 	"make_interval(0, 1)", "timestamp_ntz'2020-02-29 01:02:03'", "array(array(1))", "array(named_struct('a', 1, 'b', 2))",
-	"named_struct('a', 1)", "'2020-02-29'", `'{"a": [1]}'`, "null",
+	"named_struct('a', 1)", "'2020-02-29'", `'{"a": [1]}'`, "'[1]'", "null",
 }
 
 // examples are arguments for the functions that want words which no sample has. A $ marks a sample's column.
 var examples = map[string]string{
+	"to_number": "$'12'; '99'", "try_to_number": "$'12'; '99'", "encode": "$'12'; 'utf-16'", "sha2": "$'12'; 256",
+	"parse_url": "$'12'; 'PATH'", "try_parse_url": "$'12'; 'PATH'", "stack": "2; $2; $2",
+	"get": "$array(2, 1); 1", "element_at": "$array(2, 1); 1", "try_element_at": "$map('a', 1); 'a'",
+	"get_json_object": `$'{"a": [1]}'; '$.a[*]'`, "json_array_length": "$'[1]'", "from_json": `$'{"a": [1]}'; 'a ARRAY<INT>'`, "schema_of_json": "'[1]'",
 	"uniform":            "1; 10",
 	"randstr":            "5",
 	"extract":            "'year'; $date'2020-02-29'",

@@ -69,6 +69,9 @@ func resolveMapConcat(c function.Call) (*plan.Expr, error) {
 		return nil, c.Mismatch("MAP_CONCAT_DIFF_TYPES", "takes only maps")
 	}
 	args, t, err := c.Unify(c.Args...)
+	if err == nil && slices.ContainsFunc(c.Args, func(e *plan.Expr) bool { return !nullSafe(keyOf(e.Type).Type, keyOf(t).Type) }) {
+		err = c.Mismatch("DATA_DIFF_TYPES", "needs maps whose keys have one type")
+	}
 	if len(args) == 0 {
 		t = columns.MapOf(types.String, types.String, true)
 	}

@@ -1,6 +1,7 @@
 package jsons
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,13 +45,14 @@ func schemaOf(c function.Call) (columns.Type, error) {
 		return types.Null, sqlerr.Refuse("a schema that is written in JSON")
 	}
 	t, err := parse.Type(written.Text(0))
-	if err != nil && sqlerr.Class(err) != sqlerr.NotImplemented {
-		fields, other := parse.Schema(written.Text(0))
-		if other == nil || sqlerr.Class(other) == sqlerr.NotImplemented {
-			t, err = types.Struct(fields...), other
-		}
+	if err == nil || sqlerr.Class(err) == sqlerr.NotImplemented {
+		return types.AllNullable(t), err
 	}
-	return types.AllNullable(t), err
+	fields, err := parse.Schema(written.Text(0))
+	if problem, is := errors.AsType[*sqlerr.Error](err); is && problem.Class != sqlerr.NotImplemented {
+		err = sqlerr.New("PARSE_SYNTAX_ERROR", "the schema %.100q is neither a type nor a list of fields: %s", written.Text(0), problem.Message)
+	}
+	return types.AllNullable(types.Struct(fields...)), err
 }
 
 func resolveFrom(c function.Call) (*plan.Expr, error) {

@@ -118,11 +118,14 @@ func fromStrictBase64(dst []byte, s string) ([]byte, bool) {
 
 // fromHex takes an odd first digit as a byte.
 func fromHex(dst []byte, s string) ([]byte, bool) {
-	odd := len(s) % 2
-	dst, err := hex.AppendDecode(dst, append([]byte{'0'}, s[:odd]...)[:2*odd])
-	if err == nil {
-		dst, err = hex.AppendDecode(dst, bytesOf(s[odd:]))
+	if len(s)%2 == 1 {
+		digit := strings.IndexByte("0123456789abcdef", s[0]|' ')
+		if digit < 0 || !isAlphanumeric(s[0]) {
+			return nil, false
+		}
+		dst, s = append(dst, byte(digit)), s[1:]
 	}
+	dst, err := hex.AppendDecode(dst, bytesOf(s))
 	return dst, err == nil
 }
 
