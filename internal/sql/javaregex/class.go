@@ -46,7 +46,9 @@ func (t *translator) write(c class) {
 	}
 	t.out.WriteByte('[')
 	for _, r := range c {
-		fmt.Fprintf(&t.out, `\x{%x}-\x{%x}`, r[0], r[1])
+		if fmt.Fprintf(&t.out, `\x{%x}`, r[0]); r[1] > r[0] {
+			fmt.Fprintf(&t.out, `-\x{%x}`, r[1])
+		}
 	}
 	t.out.WriteByte(']')
 }

@@ -17,8 +17,8 @@ import (
 
 // The limits on a pattern: its bytes, and the size of its translation and of its program.
 const (
-	maxPattern     = 1 << 20
-	maxTranslation = 1 << 24
+	maxPattern     = 1 << 19
+	maxTranslation = 1 << 22
 	maxProgram     = 1 << 20
 )
 
@@ -69,7 +69,7 @@ func compile(pattern string, exact bool) (*Pattern, error) {
 }
 
 func tooLarge(pattern string) error {
-	return sqlerr.New(sqlerr.LimitExceeded, "the regular expression %.60q is too large: it may have 1 MiB, and nest or repeat 1,000 times", pattern)
+	return sqlerr.New(sqlerr.LimitExceeded, "the regular expression %.60q is too large: it may have 512 KiB, and nest or repeat 1,000 times", pattern)
 }
 
 // matchesEmpty reports whether an expression may match no text, and whether it repeats a part

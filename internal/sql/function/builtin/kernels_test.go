@@ -29,7 +29,7 @@ var samples = []string{
 var examples = map[string]string{
 	"to_number": "$'12'; '99'", "try_to_number": "$'12'; '99'", "encode": "$'12'; 'utf-16'", "sha2": "$'12'; 256",
 	"parse_url": "$'12'; 'PATH'", "try_parse_url": "$'12'; 'PATH'", "stack": "2; $2; $2",
-	"get": "$array(2, 1); 1", "element_at": "$array(2, 1); 1", "try_element_at": "$map('a', 1); 'a'",
+	"array_insert": "$array(2, 1); 1; $2", "get": "$array(2, 1); 1", "element_at": "$array(2, 1); 1", "try_element_at": "$map('a', 1); 'a'",
 	"get_json_object": `$'{"a": [1]}'; '$.a[*]'`, "json_array_length": "$'[1]'", "from_json": `$'{"a": [1]}'; 'a ARRAY<INT>'`, "schema_of_json": "'[1]'",
 	"uniform":            "1; 10",
 	"randstr":            "5",
