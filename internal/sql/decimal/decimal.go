@@ -80,6 +80,16 @@ func Product(a, b columns.Int128, drop int) (columns.Int128, bool) {
 
 // Quotient returns a times 10 to the power of shift, over b, rounded half up. b must not be zero.
 func Quotient(a, b columns.Int128, shift int) (columns.Int128, bool) {
+	x, y := Abs(a), Abs(b)
+	if x.High|y.High == 0 && 0 <= shift && shift <= wordDigits { // Most need just two divisions of words.
+		high, low := bits.Mul64(x.Low, powers[shift][0])
+		whole, rest := bits.Div64(high%y.Low, low, y.Low)
+		w := wide{whole, high / y.Low}
+		if rest >= y.Low-rest {
+			w = w.plus(wide{1})
+		}
+		return w.signed(a.High^b.High < 0)
+	}
 	return quotient(a, b, shift, HalfUp)
 }
 

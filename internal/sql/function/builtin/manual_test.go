@@ -17,8 +17,8 @@ SELECT upper(district), round(sum(tonnes) / nullif(sum(hectares), 0), 2) AS yiel
 FROM farms GROUP BY ALL;
 ` + "```" + `
 
-Each function has the meaning that it has in Spark 4.1 with ANSI mode on. A null argument gives
-null, unless the function is about nulls or aggregates rows. Overflow and malformed input are
+Each function has the meaning that it has in Spark 4.1 with ANSI mode on. Most give null for a
+null argument, and aggregates skip nulls. Overflow and malformed input are usually
 errors, and the functions whose names start with ` + "`try_`" + ` give null instead. Arguments in square
 brackets may be left out. A call of any other of Spark's functions is refused by name.
 
