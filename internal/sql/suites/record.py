@@ -8,6 +8,7 @@ import re
 import sys
 from pathlib import Path
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
@@ -46,6 +47,8 @@ def answer(spark: SparkSession, statement: str) -> list[str]:
         lines = hive.hiveResultString(frame.queryExecution().executedPlan())
     except PySparkException as error:
         return [f"error {error.getCondition()}"]
+    except Py4JJavaError:
+        return ["error INTERNAL_ERROR"]
     columns = frame.schema().catalogString().removeprefix("struct<").removesuffix(">")
     if not columns or re.match(r"(?i)\s*set\b", statement):
         return []
