@@ -16,6 +16,7 @@ import (
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
+	"example.com/tandem/internal/sql/types"
 )
 
 // A format is the way to read and write one kind of file, with a table's options. It knows
@@ -139,16 +140,7 @@ func without(schema, others columns.Schema) (left columns.Schema, places []int) 
 
 // nullable lets every column and every part of one be null, since a file may hold anything.
 func nullable(schema columns.Schema) columns.Schema {
-	schema = slices.Clone(schema)
-	for i := range schema {
-		field := &schema[i]
-		field.Nullable, field.Type.Fields = true, nullable(field.Type.Fields)
-		if field.Type.Kind == columns.Map {
-			entry := field.Type.Fields[0].Type.Fields
-			field.Type = columns.MapOf(entry[0].Type, entry[1].Type, true)
-		}
-	}
-	return schema
+	return types.AllNullable(types.Struct(schema...)).Fields
 }
 
 // A nameIndex finds fields by their names, whatever the letter case.
