@@ -28,7 +28,8 @@ func resolveSequence(c function.Call) (*plan.Expr, error) {
 		unified = 2
 	}
 	ends, t, err := c.Unify(args[:unified]...)
-	if err != nil || !(t.Kind.Integer() && unified == len(args) || t.Kind.Instant() && unified == 2) {
+	fits := t.Kind.Integer() && unified == len(args) || t.Kind.Instant() && unified == 2
+	if err != nil || !fits {
 		return nil, c.Mismatch("SEQUENCE_WRONG_INPUT_TYPES", "needs integers, or else two dates or timestamps and an interval")
 	}
 	return c.Strict(columns.ListOf(t, false), append(ends, args[unified:]...)...), nil

@@ -18,7 +18,7 @@ var joinFunctions = []function.Function{
 	{Name: "concat_ws", Usage: "concat_ws(separator, value, …)", Doc: "Joins strings, and those in arrays, with a separator. It leaves out nulls.",
 		Total: true, Resolve: resolveConcatWS, Kernel: function.BuildWithNulls(concatWS)},
 	{Name: "array_join", Usage: "array_join(array, separator[, null text])", Doc: "Joins an array's strings. It leaves out nulls, unless it has a text for them.",
-		Total: true, Resolve: function.Takes(types.String, stringArray, function.String, function.String.Optional()), Kernel: function.TextN(arrayJoin)},
+		Total: true, Resolve: function.Takes(types.String, stringArray, function.String.Exactly(), function.String.Exactly().Optional()), Kernel: function.TextN(arrayJoin)},
 	{Name: "repeat", Usage: "repeat(text, n)", Doc: "Repeats text.",
 		Resolve: function.Takes(types.String, function.String, function.Int), Kernel: function.Text2(repeat)},
 	{Name: "space", Usage: "space(n)", Doc: "Gives n spaces.", Resolve: function.Takes(types.String, function.Int),

@@ -61,11 +61,12 @@ func unescapeURL(malformed func(string) error) function.Preparer {
 	return function.Text1(func(dst []byte, s string) ([]byte, error) {
 		start := len(dst)
 		for i := 0; i < len(s); i++ {
-			b, ok := s[i], true
+			b := s[i]
 			switch b {
 			case '+':
 				b = ' '
 			case '%':
+				var ok bool
 				if b, ok = escaped(s[i:]); !ok {
 					return nil, malformed(s)
 				}

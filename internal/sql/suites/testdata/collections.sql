@@ -232,3 +232,17 @@ SET TIME ZONE 'America/Los_Angeles';
 SELECT sequence(timestamp'2020-03-07 12:00:00', timestamp'2020-03-09 12:00:00', interval 1 day), sequence(timestamp'2020-03-07 12:00:00', timestamp'2020-03-09 12:00:00', interval 25 hours), sequence(date'2020-03-31', date'2020-01-01', interval -1 month);
 --> sequence(TIMESTAMP '2020-03-07 12:00:00', TIMESTAMP '2020-03-09 12:00:00', INTERVAL '1' DAY):array<timestamp>,sequence(TIMESTAMP '2020-03-07 12:00:00', TIMESTAMP '2020-03-09 12:00:00', INTERVAL '25' HOUR):array<timestamp>,sequence(DATE '2020-03-31', DATE '2020-01-01', INTERVAL '-1' MONTH):array<date>
 --> [2020-03-07 12:00:00,2020-03-08 12:00:00,2020-03-09 12:00:00]	[2020-03-07 12:00:00,2020-03-08 13:00:00]	[2020-03-31,2020-02-29,2020-01-31]
+CREATE TEMPORARY VIEW many AS SELECT id, if(id % 7 = 0, null, transform(slice(sequence(1, 9), 1, int(id % 6)), x -> nullif(x * id % 11, 3))) AS a, concat('k', id % 5, ',é', id % 3) AS s FROM range(9000);
+SELECT sum(hash(array_distinct(a))) AS a, sum(hash(array_sort(a, (x, y) -> int(nvl(y, -1) - nvl(x, -1))))) AS b, sum(aggregate(a, id, (t, x) -> t * 2 + nvl(x, 0), t -> t - id)) AS c, count_if(exists(a, x -> x > id % 11)) AS d, sum(hash(array_except(a, reverse(slice(a, 2, 2))))) AS e, sum(hash(zip_with(a, split(s, ','), (x, y) -> y || x))) AS f, sum(hash(to_json(map_zip_with(str_to_map(s), map('k1', a), (k, v, w) -> size(w))))) AS g, sum(hash(from_json(to_json(struct(a, s)), 'a ARRAY<INT>, s STRING').a)) AS h FROM many WHERE id % 4 > 0;
+--> a:bigint,b:bigint,c:bigint,d:bigint,e:bigint,f:bigint,g:bigint,h:bigint
+--> -1082826264466	-718276669786	278120419	2514	-534421822293	185802406634	-315322319847	1384157588632
+SELECT upper(word), count(*), sum(pos), max(regexp_replace(s, word, '<$0>')) AS marked FROM many LATERAL VIEW posexplode(split(s, ',')) AS pos, word GROUP BY 1;
+--> upper(word):string,count(1):bigint,sum(pos):bigint,marked:string
+--> K0	1800	0	<k0>,é2
+--> K1	1800	0	<k1>,é2
+--> K2	1800	0	<k2>,é2
+--> K3	1800	0	<k3>,é2
+--> K4	1800	0	<k4>,é2
+--> É0	3000	3000	k4,<é0>
+--> É1	3000	3000	k4,<é1>
+--> É2	3000	3000	k4,<é2>

@@ -110,3 +110,6 @@ SELECT to_number('1', '.$9');
 --> error INVALID_FORMAT.CUR_MUST_BEFORE_DEC
 SELECT to_number('1', f) FROM VALUES ('9') AS t(f);
 --> error DATATYPE_MISMATCH.NON_FOLDABLE_INPUT
+SELECT format_string('%s %s %d %x %(,.1f %010.1e %-4b| %#o', 0.00000001, -0.0000000000, -9223372036854775808, -1L, -1234.56d, -1e-300d, false, 8), format_string('%.3f %.0f %.1f', 1e-300d, 1e23d, 0.05d), format_number(-9223372036854775808, 1), format_number(1e-300d, 2), format_number(99999999999999999999.995, 2), format_number(0.125d, '0.00');
+--> format_string(%s %s %d %x %(,.1f %010.1e %-4b| %#o, 1E-8, 0E-10, -9223372036854775808, -1, -1234.56, -1.0E-300, false, 8):string,format_string(%.3f %.0f %.1f, 1.0E-300, 9.999999999999999E22, 0.05):string,format_number(-9223372036854775808, 1):string,format_number(1.0E-300, 2):string,format_number(99999999999999999999.995, 2):string,format_number(0.125, 0.00):string
+--> 1E-8 0E-10 -9223372036854775808 ffffffffffffffff (1,234.6) -01.0e-300 false| 010	0.000 99999999999999990000000 0.1	-9,223,372,036,854,775,808.0	0.00	100,000,000,000,000,000,000.00	0.12

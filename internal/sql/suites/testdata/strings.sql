@@ -251,3 +251,10 @@ SELECT parse_url('http://h/', 'host'), parse_url('http://h/?a=1', 'PATH', 'a'), 
 --> NULL	NULL	1
 SELECT parse_url('a b', 'HOST');
 --> error INVALID_URL
+SELECT try_to_binary('g'), try_to_binary('!12'), hex(to_binary('F12')), contains(x'ff00', x'00'), upper(cast(x'61ff' AS string)), initcap('ΣΑΣ ǆ'), lpad(null, 2), elt(1, null), concat_ws(',', array(null)), array_join(array(1.5, null), ',', '0');
+--> try_to_binary(g):binary,try_to_binary(!12):binary,hex(to_binary(F12)):string,contains(X'FF00', X'00'):boolean,upper(CAST(X'61FF' AS STRING)):string,initcap(ΣΑΣ ǆ):string,lpad(NULL, 2,  ):string,elt(1, NULL):string,concat_ws(,, array(NULL)):string,array_join(array(1.5, NULL), ,, 0):string
+--> NULL	NULL	0F12	true	A�	Σας ǅ	NULL	NULL		1.5,0
+SELECT array_join(array('a'), ',', 0);
+--> error DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+SELECT array_join(array('a'), 0);
+--> error DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
