@@ -17,6 +17,9 @@ const (
 
 // difference says where two results differ, or is "" if they agree.
 func difference(a, b any) string {
+	if result, isScript := a.(ScriptResult); isScript {
+		return result.Difference(b.(ScriptResult))
+	}
 	if where, differs := differ(reflect.ValueOf(a), reflect.ValueOf(b)); differs {
 		return "result" + where
 	}

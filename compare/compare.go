@@ -7,7 +7,9 @@
 //   - a [Graph] keeps a state for each vertex, and sends messages along edges;
 //   - a [Grouping] maps rows to keys and combines them, in a single pass.
 //
-// Like any job it is defined at package level, as a function of one encodable
+// A [Script] is for rounds that differ from one another, and runs each arm itself.
+//
+// Like any job a shape is defined at package level, as a function of one encodable
 // argument. Its functions must not change the rows, the model or the states that
 // they are given, and may be called from several goroutines at once.
 package compare
@@ -60,6 +62,9 @@ func (j *Job[A]) Compare(ctx context.Context, app *tandem.App, argument A, optio
 	job, err := j.bind(argument)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", j.name, err)
+	}
+	if _, isScript := job.(scriptShape); !isScript && len(job.paths()) == 0 {
+		return nil, errors.New("the job has no input")
 	}
 	c := newComparison(app, options)
 	defer func() { err = errors.Join(err, c.close()) }()

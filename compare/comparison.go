@@ -46,14 +46,12 @@ func newComparison(app *tandem.App, options Options) *comparison {
 
 // open checks the input, the output and the cluster before any arm runs, and begins the report.
 func (c *comparison) open(ctx context.Context, paths []string) (r *report.Report, err error) {
-	if len(paths) == 0 {
-		return nil, errors.New("the job has no input")
+	if len(paths) > 0 {
+		if c.input, err = driver.Of(c.app).FS().WithContext(ctx).Expand(paths...); err != nil {
+			return nil, err
+		}
 	}
-	c.input, err = driver.Of(c.app).FS().WithContext(ctx).Expand(paths...)
-	if err != nil {
-		return nil, err
-	}
-	if len(c.input) == 0 {
+	if len(paths) > 0 && len(c.input) == 0 {
 		return nil, fmt.Errorf("%s has no files, but for any whose names start with _ or a dot", strings.Join(paths, ", "))
 	}
 	if err := c.connectHadoop(ctx); err != nil {

@@ -75,12 +75,16 @@ func (t *trial) rounds(ctx context.Context, count int, work func(ctx context.Con
 		if err != nil {
 			return err
 		}
-		t.arm.Rounds = append(t.arm.Rounds, round)
-		if t.options.AfterRound != nil {
-			t.options.AfterRound(t.arm.Name, round)
-		}
+		t.add(round)
 	}
 	return nil
+}
+
+func (t *trial) add(round report.Round) {
+	t.arm.Rounds = append(t.arm.Rounds, round)
+	if t.options.AfterRound != nil {
+		t.options.AfterRound(t.arm.Name, round)
+	}
 }
 
 func (t *trial) timed(ctx context.Context, label string, number int, work func(context.Context) error) (report.Round, error) {

@@ -3,13 +3,10 @@ package compare
 import (
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
-	"slices"
 	"strings"
 
 	"example.com/tandem/internal/base/scratch"
-	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/driver"
 )
@@ -26,12 +23,7 @@ func hdfsRoot(path string) string {
 }
 
 // oneMachine reports whether every tracker shares the driver's disks and page cache.
-func (c *comparison) oneMachine() bool {
-	return !slices.ContainsFunc(c.trackers, func(t wire.Tracker) bool {
-		address, err := url.Parse(t.URL)
-		return err != nil || address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback()
-	})
-}
+func (c *comparison) oneMachine() bool { return mapred.OnOneMachine(c.trackers) }
 
 // makeWorkDir makes the folder for what passes between rounds, once.
 func (c *comparison) makeWorkDir() error {
@@ -52,7 +44,11 @@ func (c *comparison) makeWorkDir() error {
 
 func (c *comparison) chooseWorkDir() (dir string, err error) {
 	name := "_" + c.name // hidden from a job that reads the folder above it
-	switch input := c.input[0].Path; {
+	input := ""          // A script may read no file.
+	if len(c.input) > 0 {
+		input = c.input[0].Path
+	}
+	switch {
 	case c.options.WorkDir != "":
 		dir = filesys.Join(c.options.WorkDir, name)
 	case hdfsRoot(input) != "":
@@ -62,6 +58,8 @@ func (c *comparison) chooseWorkDir() (dir string, err error) {
 			return "", err
 		}
 		dir = filesys.Join(c.scratch.Path, name)
+	case input == "":
+		return "", errors.New("there is no input to put it beside")
 	default:
 		dir = filesys.Join(filesys.Dir(input), name)
 	}

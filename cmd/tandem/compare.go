@@ -23,16 +23,21 @@ func compareCommand() *cobra.Command {
 	}
 	addWorkloads(command, func(command *cobra.Command) {
 		measureFlags(command, &options)
-		flags := command.Flags()
-		flags.StringSliceVar(&options.Arms, "arms", nil, "the `arms` to run, of "+strings.Join(compare.Arms(), ", ")+"; or all of those; or hadoop, for an existing cluster (default mapreduce,cached)")
-		flags.StringVar(&options.PageCache, "page-cache", "", "`cold` evicts the job's files before each round, warm leaves them (default: cold where that can be done)")
-		flags.Var((*positive)(&options.Repeat), "repeat", "run each arm this `number` of times, in turns, and report the medians (default 1)")
-		suggest(command, "arms", append(compare.Arms(), report.Hadoop, "all")...)
-		suggest(command, "page-cache", compare.Cold, compare.Warm)
+		armFlags(command, &options, compare.Arms(), "mapreduce,cached")
 	}, func(command *cobra.Command, workload workloads.Workload) error {
 		return measure(command, workload, options)
 	})
+	command.AddCommand(compareSQLCommand())
 	return command
+}
+
+func armFlags(command *cobra.Command, options *compare.Options, arms []string, usual string) {
+	flags := command.Flags()
+	flags.StringSliceVar(&options.Arms, "arms", nil, "the `arms` to run, of "+strings.Join(arms, ", ")+"; or all of those; or hadoop, for an existing cluster (default "+usual+")")
+	flags.StringVar(&options.PageCache, "page-cache", "", "`cold` evicts the job's files before each round, warm leaves them (default: cold where that can be done)")
+	flags.Var((*positive)(&options.Repeat), "repeat", "run each arm this `number` of times, in turns, and report the medians (default 1)")
+	suggest(command, "arms", append(arms, report.Hadoop, "all")...)
+	suggest(command, "page-cache", compare.Cold, compare.Warm)
 }
 
 func runCommand() *cobra.Command {
@@ -65,6 +70,12 @@ func measureFlags(command *cobra.Command, options *compare.Options) {
 	flags.StringVar(&options.Output, "output", "", "a new `folder` for the result")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace an earlier job's output in --output, once the new one is whole")
 	flags.BoolVar(&options.AllowEmpty, "allow-empty", false, "overwrite even if the input or the result is empty")
+	workFlags(command, options)
+}
+
+// workFlags adds the flags that a workload and a script share.
+func workFlags(command *cobra.Command, options *compare.Options) {
+	flags := command.Flags()
 	flags.StringVar(&options.WorkDir, "work-dir", "", "the `folder` for files that pass between rounds (default: a temporary one)")
 	flags.BoolVar(&options.Keep, "keep", false, "leave those files in --work-dir")
 	settingFlag(command, "disk-bandwidth", "job.disk_bandwidth", "emulate a slower disk on each tracker, at a `rate` such as 100MB/s")
@@ -76,12 +87,18 @@ func measure(command *cobra.Command, workload workloads.Workload, options compar
 	if err := options.Check(); err != nil {
 		return usagef("%w", err)
 	}
+	return measureWith(command, func(app *tandem.App) (*report.Report, error) {
+		return workload.Compare(command.Context(), app, options)
+	})
+}
+
+func measureWith(command *cobra.Command, run func(*tandem.App) (*report.Report, error)) error {
 	if err := checkReportFlags(command); err != nil {
 		return err
 	}
 	var r *report.Report
 	err := withApp(command, func(app *tandem.App) (err error) {
-		r, err = workload.Compare(command.Context(), app, options)
+		r, err = run(app)
 		return err
 	})
 	if r == nil {

@@ -19,18 +19,20 @@ type Analysis struct {
 	Gap        *Gap         `json:"gap,omitempty"` // nil with one arm
 	Checks     []CrossCheck `json:"cross_checks,omitempty"`
 	Projection *Projection  `json:"projection,omitempty"`
+	// Matches take the place of Gap and Checks for a script, which has no typical round.
+	Matches []Match `json:"matches,omitempty"`
 }
 
-// A Summary is one arm in a few figures.
+// A Summary is one arm in a few figures. That of a script has no first or typical round.
 type Summary struct {
 	Name         string  `json:"name"`
 	TotalSeconds float64 `json:"total_seconds"`
 	// FirstSeconds is round 1 with any preparation.
-	FirstSeconds float64 `json:"first_round_seconds"`
+	FirstSeconds float64 `json:"first_round_seconds,omitzero"`
 	// Typical is Arm.Typical. TypicalSpread is the middle half of the later rounds,
 	// each taken at its least and its most over the repeats.
-	Typical       Round  `json:"typical_round"`
-	TypicalSpread Spread `json:"typical_spread"`
+	Typical       Round  `json:"typical_round,omitzero"`
+	TypicalSpread Spread `json:"typical_spread,omitzero"`
 	// ColdShare is how much of the input that it read came from the device. It is
 	// nil if that can't be known.
 	ColdShare *float64 `json:"cold_share"`
@@ -123,13 +125,10 @@ func (r *Report) Analyse() Analysis {
 		a.Arms = append(a.Arms, summarise(&arm))
 	}
 	slices.SortStableFunc(a.Arms, func(x, y Summary) int { return cmp.Compare(rank(x.Name), rank(y.Name)) })
-	if len(a.Arms) > 1 {
-		a.Gap = r.measureGap(r.pair(a.Arms))
-	}
-	for _, check := range crossChecks {
-		if with, without := r.Arm(check.With), r.Arm(check.Without); with != nil && without != nil && r.mostRounds() > 1 {
-			a.Checks = append(a.Checks, check.measure(with, without))
-		}
+	if r.isScript() {
+		r.analyseScript(&a)
+	} else {
+		r.analyseRounds(&a)
 	}
 	r.explain(&a)
 	if r.ProjectTo != nil {
@@ -139,6 +138,17 @@ func (r *Report) Analyse() Analysis {
 		}
 	}
 	return a
+}
+
+func (r *Report) analyseRounds(a *Analysis) {
+	if len(a.Arms) > 1 {
+		a.Gap = r.measureGap(r.pair(a.Arms))
+	}
+	for _, check := range crossChecks {
+		if with, without := r.Arm(check.With), r.Arm(check.Without); with != nil && without != nil && r.mostRounds() > 1 {
+			a.Checks = append(a.Checks, check.measure(with, without))
+		}
+	}
 }
 
 // pair chooses the two ends of the ladder, leaving out the arms that aren't

@@ -38,11 +38,14 @@ func (r *Report) caution(a *Analysis) {
 				check.Cost, check.With, check.Without, prose.Seconds(check.WallSeconds), prose.Seconds(check.PhaseSeconds))
 		}
 	}
+	if len(r.Arms) > 1 && r.Settings.Repeat < 2 && (r.mostRounds() < 3 || r.isScript()) {
+		warn("Each time was measured once, so its spread is unknown. --repeat 5 would show it.")
+	}
+	if len(a.Matches) > 0 && r.longestRound() < briefRound {
+		warn("Queries this short mostly measure fixed costs. A larger input would say more about the data's.")
+	}
 	if a.Gap == nil {
 		return
-	}
-	if r.Settings.Repeat < 2 && r.mostRounds() < 3 {
-		warn("Each time was measured once, so its spread is unknown. --repeat 5 would show it.")
 	}
 	if pair := a.featured(); max(pair[0].Typical.Seconds, pair[1].Typical.Seconds) < briefRound {
 		warn("Rounds this short mostly measure fixed costs. A larger input would say more about the data's.")

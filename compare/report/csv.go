@@ -19,6 +19,10 @@ const csvHeader = "workload,input,arm,part,round,seconds,min_seconds,max_seconds
 // after them. What wasn't measured is an empty cell.
 func (r *Report) WriteCSV(w io.Writer) error {
 	rows := [][]string{strings.Split(csvHeader, ",")}
+	isScript := r.isScript()
+	if isScript {
+		rows[0] = append(rows[0], "label")
+	}
 	input := shorten(strings.Join(r.Input.Paths, " "), 200)
 	for _, arm := range r.Arms {
 		for part, round := range arm.everyRound() {
@@ -40,7 +44,10 @@ func (r *Report) WriteCSV(w io.Writer) error {
 			if round.DeviceBytesRead != nil {
 				device = strconv.FormatInt(*round.DeviceBytesRead, 10)
 			}
-			rows = append(rows, append(row, device))
+			if row = append(row, device); isScript {
+				row = append(row, textCell(round.Label))
+			}
+			rows = append(rows, row)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -37,6 +37,7 @@ type view struct {
 	Timelines, OtherTimelines    []plot
 	GapRows                      []gapRow
 	Ladder                       ladderChart
+	Totals, Steps                []stepChart // of a script
 
 	CheckRows, ByteRows, ProjectionRows, Method [][]string
 	ProjectionTitle                             string
@@ -55,6 +56,15 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		Grouped: r.mostRounds() > columnLimit, Answers: r.answers(), Method: r.methodRows(), Layout: r.Input.Layout.sentences(),
 		PhaseKeys: phaseStacking().keys[:len(phases)], ByteKeys: byteStacking.keys,
 	}
+	if r.isScript() {
+		r.viewScript(&v)
+	} else {
+		r.viewRounds(&v)
+	}
+	return pageTemplate.Execute(w, &v)
+}
+
+func (r *Report) viewRounds(v *view) {
 	var arms, featured []*Arm
 	for _, summary := range v.Arms {
 		arm := r.Arm(summary.Name)
@@ -80,7 +90,17 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	if v.Projection != nil {
 		v.ProjectionTitle, v.ProjectionRows = v.Projection.title(), r.projectionRows(v.Projection)
 	}
-	return pageTemplate.Execute(w, &v)
+}
+
+func versus(label string, c Contest, baseline, contender float64) tile {
+	figure := "too close"
+	switch c.Outcome {
+	case Faster:
+		figure = prose.Times(c.Speedup) + " faster"
+	case Slower:
+		figure = prose.Times(prose.Ratio(contender, baseline)) + " slower"
+	}
+	return tile{label, figure, prose.Seconds(contender) + " against " + prose.Seconds(baseline)}
 }
 
 func (r *Report) tiles(a *Analysis) []tile {
@@ -88,16 +108,6 @@ func (r *Report) tiles(a *Analysis) []tile {
 		return nil // The verdict has every figure.
 	}
 	pair := a.featured()
-	versus := func(label string, c Contest, baseline, contender float64) tile {
-		figure := "too close"
-		switch c.Outcome {
-		case Faster:
-			figure = prose.Times(c.Speedup) + " faster"
-		case Slower:
-			figure = prose.Times(prose.Ratio(contender, baseline)) + " slower"
-		}
-		return tile{label, figure, prose.Seconds(contender) + " against " + prose.Seconds(baseline)}
-	}
 	tiles := []tile{versus(a.Gap.Contender+", the whole job", a.Gap.Total, pair[0].TotalSeconds, pair[1].TotalSeconds)}
 	if r.mostRounds() > 1 {
 		tiles = slices.Insert(tiles, 0, versus(a.Gap.Contender+", a later round", a.Gap.Round, pair[0].Typical.Seconds, pair[1].Typical.Seconds))

@@ -53,6 +53,9 @@ func (r *Report) Project(to Target) (*Projection, error) {
 	if to.Bytes < 0 || to.Machines < 0 || to.Memory < 0 {
 		return nil, errors.New("the target's size, machines and memory can't be negative")
 	}
+	if r.isScript() {
+		return nil, errors.New("the model takes rounds to be alike, and queries aren't")
+	}
 	if r.Input.Bytes <= 0 || r.Settings.Trackers <= 0 || r.Settings.Slots <= 0 {
 		return nil, errors.New("the report has no input or no cluster to scale from")
 	}

@@ -125,6 +125,8 @@ type Spread struct {
 // A Round is one pass over the data.
 type Round struct {
 	Round int `json:"round"`
+	// Label says what the round did, in a script, whose rounds differ from one another.
+	Label string `json:"label,omitempty"`
 	// Seconds is wall time as the driver sees it, from the end of the round
 	// before. The clock stops while files are evicted from the page cache.
 	Seconds float64 `json:"seconds"`

@@ -24,8 +24,14 @@ func (r *Report) subject() string {
 	if len(paths) > 3 {
 		paths = append(slices.Clone(paths[:2]), prose.Count(len(paths)-2)+" more")
 	}
-	subject := fmt.Sprintf("%s on %s (%s), %s, %s", r.Workload, prose.List(paths), prose.Bytes(r.Input.Bytes),
-		prose.Plural(r.mostRounds(), "round"), prose.Plural(r.Settings.Slots, "slot"))
+	subject, rounds := r.Workload, prose.Plural(r.mostRounds(), "round")
+	if len(paths) > 0 {
+		subject += fmt.Sprintf(" on %s (%s)", prose.List(paths), prose.Bytes(r.Input.Bytes))
+	}
+	if r.isScript() {
+		rounds = queries(r.mostRounds())
+	}
+	subject += ", " + rounds + ", " + prose.Plural(r.Settings.Slots, "slot")
 	if r.Settings.Repeat > 1 {
 		subject += fmt.Sprintf(", medians of %d runs", r.Settings.Repeat)
 	}
@@ -40,6 +46,9 @@ type titledTable struct {
 
 // answers returns the one answer, or each arm's if they differ.
 func (r *Report) answers() (tables []titledTable) {
+	if r.isScript() {
+		return nil // It has an answer for each query, which only the JSON has room for.
+	}
 	for _, arm := range r.Arms {
 		rows := answerRows(arm.Answer)
 		switch {

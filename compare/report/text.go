@@ -20,7 +20,9 @@ func (r *Report) WriteText(w io.Writer) error {
 	if layout := r.Input.Layout.sentences(); layout != "" {
 		page.Say("%s", layout)
 	}
-	if a.Gap != nil {
+	if r.isScript() {
+		r.textScript(&page, &a)
+	} else if a.Gap != nil {
 		if r.mostRounds() > 1 {
 			r.textRoundsOfPair(&page, a.Gap)
 		}
@@ -39,7 +41,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		page.Heading(answer.Title)
 		page.Table("ll", answer.Rows)
 	}
-	if a.Gap != nil {
+	if a.Gap != nil || r.isScript() {
 		page.Heading("Verdict")
 	}
 	page.Say("%s", a.Verdict)

@@ -21,6 +21,8 @@ func (r *Report) explain(a *Analysis) {
 	case len(a.Arms) == 0:
 		a.Verdict = "Nothing was measured."
 		return
+	case r.isScript():
+		r.explainScript(a)
 	case a.Gap == nil:
 		a.Verdict = r.singleArmVerdict(a.Arms[0])
 		if typical := a.Arms[0].Typical.Phases; typical.Total() > 0 {

@@ -62,7 +62,9 @@ func (s *Session) viewOf(name string, f Frame) *relation {
 }
 
 // QueryFrame returns a query's frame, which keeps its meaning if a view that it names is replaced.
-func (s *Session) QueryFrame(q syntax.Query) Frame { return frameOf(s.viewOf("frame", Frame{Query: q})) }
+func (s *Session) QueryFrame(q syntax.Query) Frame {
+	return frameOf(s.viewOf("frame", Frame{Query: q}))
+}
 
 // FilesFrame returns a frame of files whose format, layout and types are found from them.
 func FilesFrame(paths ...string) Frame {

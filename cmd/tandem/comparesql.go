@@ -1,0 +1,47 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"example.com/tandem"
+	"example.com/tandem/cmd/tandem/internal/sqlcompare"
+	"example.com/tandem/compare"
+	"example.com/tandem/compare/report"
+)
+
+func compareSQLCommand() *cobra.Command {
+	var (
+		statements sqlFlags
+		options    compare.Options
+	)
+	command := &cobra.Command{
+		Use:     "sql [--table NAME=PATH]... -f FILE",
+		Short:   "Run SQL through each engine, check the answers, and report where each query's time went",
+		Example: "  tandem compare sql --table farms=farm.csv -f questions.sql --html report.html",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if _, err := options.ForScript(); err != nil {
+				return usagef("%w", err)
+			}
+			if target, _ := projectionTarget(command); target != nil {
+				return usagef("a projection takes rounds to be alike, and queries aren't")
+			}
+			work, err := statements.read(command)
+			if err != nil {
+				return err
+			}
+			return measureWith(command, func(app *tandem.App) (*report.Report, error) {
+				return sqlcompare.Compare(command.Context(), app, work, options)
+			})
+		},
+	}
+	statements.add(command)
+	command.MarkFlagsOneRequired("file", "execute")
+	armFlags(command, &options, compare.ScriptArms(), "all")
+	workFlags(command, &options)
+	command.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = strings.HasPrefix(flag.Name, "project-") })
+	return command
+}

@@ -1,0 +1,134 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/tandem/internal/base/prose"
+)
+
+// A script's rounds are different queries. They can be added up, and each can be set against
+// itself on another arm, but no one of them is typical, and none tells what the next would cost.
+
+func (r *Report) isScript() bool {
+	return len(r.Arms) > 0 && len(r.Arms[0].Rounds) > 0 && r.Arms[0].Rounds[0].Label != ""
+}
+
+// A Match sets two arms of a script against each other.
+type Match struct {
+	Baseline  string    `json:"baseline"`
+	Contender string    `json:"contender"`
+	Total     Contest   `json:"total"`
+	Queries   Contest   `json:"queries"` // all the rounds, without the work before and after them
+	Rounds    []Contest `json:"rounds"`
+}
+
+// analyseScript matches the two ends of the ladder, and then each arm with the next.
+func (r *Report) analyseScript(a *Analysis) {
+	for i, arm := range a.Arms {
+		a.Arms[i] = Summary{Name: arm.Name, TotalSeconds: arm.TotalSeconds, ColdShare: arm.ColdShare}
+	}
+	if len(a.Arms) > 1 {
+		a.Matches = append(a.Matches, r.match(r.pair(a.Arms)))
+	}
+	for i := 1; i < len(a.Arms); i++ {
+		if m := r.match(r.Arm(a.Arms[i-1].Name), r.Arm(a.Arms[i].Name)); m.Baseline != a.Matches[0].Baseline || m.Contender != a.Matches[0].Contender {
+			a.Matches = append(a.Matches, m)
+		}
+	}
+}
+
+func (r *Report) match(baseline, contender *Arm) Match {
+	between := func(b, c Round) Contest { return r.contest(b.Seconds, c.Seconds, b.Spread, c.Spread) }
+	m := Match{
+		Baseline: baseline.Name, Contender: contender.Name,
+		Total:   r.contest(baseline.TotalSeconds, contender.TotalSeconds, baseline.TotalSpread, contender.TotalSpread),
+		Queries: between(baseline.queries(), contender.queries()),
+	}
+	for i := range min(len(baseline.Rounds), len(contender.Rounds)) {
+		m.Rounds = append(m.Rounds, between(baseline.Rounds[i], contender.Rounds[i]))
+	}
+	return m
+}
+
+// queries adds up the arm's rounds.
+func (a *Arm) queries() (sum Round) {
+	for _, round := range a.Rounds {
+		spread := round.Spread.around(round.Seconds)
+		sum.Seconds, sum.Phases = sum.Seconds+round.Seconds, sum.Phases.plus(1, round.Phases)
+		sum.Spread = Spread{sum.Spread.Min + spread.Min, sum.Spread.Max + spread.Max}
+		sum.InputBytesRead += round.InputBytesRead
+		sum.RecordsParsed += round.RecordsParsed
+		sum.ShuffleBytes += round.ShuffleBytes
+		sum.OutputBytesWritten += round.OutputBytesWritten
+	}
+	return sum
+}
+
+func (r *Report) longestRound() (seconds float64) {
+	for _, arm := range r.Arms {
+		for _, round := range arm.Rounds {
+			seconds = max(seconds, round.Seconds)
+		}
+	}
+	return seconds
+}
+
+func queries(n int) string {
+	if n == 1 {
+		return "1 query"
+	}
+	return prose.Count(n) + " queries"
+}
+
+func (r *Report) explainScript(a *Analysis) {
+	find := func(format string, args ...any) { a.Findings = append(a.Findings, fmt.Sprintf(format, args...)) }
+	if len(a.Matches) == 0 {
+		arm := &r.Arms[0]
+		a.Verdict = fmt.Sprintf("The script of %s took %s on %s.", queries(len(arm.Rounds)), prose.Seconds(arm.TotalSeconds), arm.Name)
+		if phases := arm.queries().Phases; phases.Total() > 0 {
+			find("The time of the queries goes on %s.", largestPhases(phases))
+		}
+		return
+	}
+	for i, m := range a.Matches {
+		baseline, contender, gap := r.Arm(m.Baseline), r.Arm(m.Contender), &Gap{Baseline: m.Baseline, Contender: m.Contender}
+		b, c := baseline.queries(), contender.queries()
+		if i == 0 {
+			a.Verdict = "Over the whole script, " + gap.sentence(m.Total, baseline.TotalSeconds, contender.TotalSeconds)
+			find("That counts the work before the first query, such as filling a cache: %s on %s, and %s on %s.",
+				prose.Seconds(contender.cumulative()[0]), m.Contender, prose.Seconds(baseline.cumulative()[0]), m.Baseline)
+		}
+		find("In the queries alone, %s%s%s", gap.sentence(m.Queries, b.Seconds, c.Seconds), m.tally(), m.splitGap(b.Phases, c.Phases))
+	}
+	if cached := r.Arm(Cached); cached != nil {
+		if read := cached.queries().InputBytesRead; read > 0 {
+			find("The queries of cached read %s of input, so not all that they needed was in memory.", prose.Bytes(read))
+		}
+	}
+	if r.Agree {
+		find("The answers agree on every arm.")
+	}
+}
+
+func (m Match) tally() string {
+	if len(m.Rounds) < 2 {
+		return ""
+	}
+	count := func(outcome Outcome) int {
+		return len(slices.DeleteFunc(slices.Clone(m.Rounds), func(c Contest) bool { return c.Outcome != outcome }))
+	}
+	return fmt.Sprintf(" Of %s, %s was faster in %d, slower in %d, and too close to call in %d.",
+		queries(len(m.Rounds)), m.Contender, count(Faster), count(Slower), count(TooClose))
+}
+
+func (m Match) splitGap(baseline, contender Phases) string {
+	if m.Queries.Outcome == TooClose || baseline.Total() == 0 || contender.Total() == 0 {
+		return ""
+	}
+	slower, extra := m.Baseline, baseline.plus(-1, contender)
+	if m.Queries.Outcome == Slower {
+		slower, extra = m.Contender, contender.plus(-1, baseline)
+	}
+	return fmt.Sprintf(" The extra time of %s goes on %s.", slower, largestPhases(extra))
+}

@@ -1,0 +1,119 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tandem"
+	"example.com/tandem/compare/report"
+	"example.com/tandem/hdfsio"
+)
+
+// A Script is a job whose rounds differ from one another, as the queries of a file do. Each
+// round has a label, and the report makes no claim that takes the rounds to be alike.
+type Script struct {
+	Name  string
+	Paths []string // what it reads, which may be nothing
+	// Run carries the script out on one arm, and times its work with the run's methods.
+	Run func(context.Context, *ScriptRun) (ScriptResult, error)
+}
+
+// A ScriptResult is what one run of a script came to.
+type ScriptResult interface {
+	// Answer is what the report keeps, as JSON.
+	Answer() any
+	// Difference says how another run's result differs, or is "" if the two agree.
+	Difference(other ScriptResult) string
+}
+
+// ScriptArms lists the arms that run a script by default. The only other that can is hadoop.
+func ScriptArms() []string { return []string{report.MapReduce, report.Uncached, report.Cached} }
+
+// ForScript returns the options with a script's arms in place of none or of "all", and names
+// any option that a script can't follow.
+func (o Options) ForScript() (Options, error) {
+	asked := o.Arms
+	if o.Arms = nil; len(asked) == 0 {
+		asked = []string{"all"}
+	}
+	for _, arm := range asked {
+		switch arm = strings.ToLower(strings.TrimSpace(arm)); {
+		case arm == "all":
+			o.Arms = append(o.Arms, ScriptArms()...)
+		case arm == report.Hadoop || slices.Contains(ScriptArms(), arm):
+			o.Arms = append(o.Arms, arm)
+		default:
+			return o, fmt.Errorf("a script has no arm %q: choose from %s, or all of those, or hadoop", arm, strings.Join(ScriptArms(), ", "))
+		}
+	}
+	if o.Rounds != 0 || o.Output != "" {
+		return o, errors.New("a script chooses its own rounds, and has no output folder")
+	}
+	return o, o.Check()
+}
+
+// Compare runs the script through each arm. If their results differ, it returns both the report and an error.
+func (s Script) Compare(ctx context.Context, app *tandem.App, options Options) (*report.Report, error) {
+	options, err := options.ForScript()
+	if err != nil {
+		return nil, err
+	}
+	job := Job[struct{}]{s.Name, func(struct{}) (shape, error) { return scriptShape{s}, nil }}
+	return job.Compare(ctx, app, struct{}{}, options)
+}
+
+type scriptShape struct{ Script }
+
+func (s scriptShape) paths() []string { return s.Paths }
+
+func (scriptShape) open(context.Context, *hdfsio.FS) (*report.Layout, error) { return nil, nil }
+
+func (s scriptShape) run(ctx context.Context, t *trial) (outcome, error) {
+	result, err := s.Run(ctx, &ScriptRun{Arm: t.arm.Name, App: t.app, trial: t})
+	if err == nil && len(t.arm.Rounds) == 0 {
+		err = errors.New("the script has no round to time")
+	}
+	if err != nil {
+		return outcome{}, fmt.Errorf("on %s: %w", t.label, err)
+	}
+	return outcome{answer: result.Answer(), whole: func(context.Context) (any, error) { return result, nil }}, nil
+}
+
+// A ScriptRun is one run of a script on one arm. Its clock runs only within Prepare, Round and Finish.
+type ScriptRun struct {
+	Arm   string
+	App   *tandem.App // runs the arm's jobs
+	trial *trial
+}
+
+// Prepare times what the arm does before its first round, such as filling a cache. Call it once at most.
+func (r *ScriptRun) Prepare(ctx context.Context, work func(context.Context) error) error {
+	return r.trial.prepare(ctx, work)
+}
+
+// Round times the next round, and gives it a label.
+func (r *ScriptRun) Round(ctx context.Context, label string, work func(context.Context) error) error {
+	t, n := r.trial, len(r.trial.arm.Rounds)+1
+	if n*max(t.options.Repeat, 1) > maxRounds {
+		return fmt.Errorf("rounds times repeats passes the limit of %d", maxRounds)
+	}
+	round, err := t.timed(ctx, fmt.Sprint("round ", n), n, work)
+	if err == nil {
+		round.Label = cmp.Or(label, fmt.Sprint("round ", n))
+		t.add(round)
+	}
+	return err
+}
+
+// Finish times what the arm does after its last round. Call it once at most.
+func (r *ScriptRun) Finish(ctx context.Context, work func(context.Context) error) error {
+	return r.trial.finish(ctx, work)
+}
+
+// Folder returns a path in the work folder that is this run's own, so that what it writes there
+// meets no other run's files. Unless [Options.Keep] is set, it is removed when the run ends.
+func (r *ScriptRun) Folder(name string) (string, error) { return r.trial.path(name) }
