@@ -8,6 +8,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/parse"
+	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/session"
 	"example.com/tandem/internal/sql/syntax"
 )
@@ -16,6 +17,7 @@ import (
 type Work struct {
 	Script
 	Tables     []NamedFiles
+	Layout     map[string]string // the options of every table that is CSV
 	Parameters session.Parameters
 }
 
@@ -28,7 +30,7 @@ type NamedFiles struct {
 // AddTables makes the tables known to a session.
 func (w *Work) AddTables(ctx context.Context, s *session.Session) error {
 	for _, table := range w.Tables {
-		if err := s.AddTable(ctx, table.Name, table.Paths...); err != nil {
+		if err := s.CreateView(ctx, table.Name, session.FilesFrame(plan.Files{Paths: table.Paths, Options: w.Layout})); err != nil {
 			return located{"the table " + table.Name, err}
 		}
 	}

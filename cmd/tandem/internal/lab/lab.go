@@ -47,6 +47,7 @@ func Lessons() []Lesson {
 		{"does-not-fit", "What does a round cost when only some of the data fits in memory?", 3_000_000, doesNotFit},
 		{"single-pass", "What does the cache gain in a job that reads its input once?", 3_000_000, singlePass},
 		{"group-vs-reduce", "Why reduce before a shuffle, and what if one key is hot?", 3_000_000, groupVsReduce},
+		{"dataframes", "What can a planner do for a query that the engine can't do for your functions?", 3_000_000, dataFrames},
 	}
 }
 
