@@ -90,10 +90,20 @@ type ScriptRun struct {
 	trial *trial
 }
 
-// Prepare times what the arm does before its first round, such as filling a cache. Call it once at most.
-func (r *ScriptRun) Prepare(ctx context.Context, work func(context.Context) error) error {
-	return r.trial.prepare(ctx, work)
+// Prepare times what the arm does before its first round, such as filling a cache, and returns
+// the figures of this part of it. Each part starts from the same page cache as a round does.
+func (r *ScriptRun) Prepare(ctx context.Context, work func(context.Context) error) (report.Round, error) {
+	earlier := r.trial.arm.Prepare
+	err := r.trial.prepare(ctx, work)
+	part := *r.trial.arm.Prepare
+	if earlier != nil {
+		r.trial.arm.Prepare = new(earlier.Plus(part))
+	}
+	return part, err
 }
+
+// Note says what made the arm slower than its name promises.
+func (r *ScriptRun) Note(note string) { r.trial.arm.Notes = append(r.trial.arm.Notes, note) }
 
 // Round times the next round, and gives it a label.
 func (r *ScriptRun) Round(ctx context.Context, label string, work func(context.Context) error) error {

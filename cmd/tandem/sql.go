@@ -37,7 +37,7 @@ func sqlCommand() *cobra.Command {
 		Short: "Run SQL on either engine, or open a shell for it",
 		Long:  "Run statements of Spark SQL, separated by semicolons. With neither -e nor -f they come from standard input, which at a terminal opens a shell.",
 		Example: `  tandem sql --table farms=farm.csv
-  tandem sql --table farms=farm.csv -e 'SELECT crop, sum(tonnes) FROM farms GROUP BY crop'
+  tandem sql --table farms=farm.csv -f questions.sql --json
   tandem sql --engine mapreduce -f report.sql --param crop=wheat --format csv`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return options.run(command) },

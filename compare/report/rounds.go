@@ -42,6 +42,25 @@ func (p Phases) plus(weight float64, q Phases) Phases {
 	}
 }
 
+// Plus adds up the figures of two parts of an arm's work. The sum has no number and no label.
+func (r Round) Plus(s Round) Round {
+	a, b := r.Spread.around(r.Seconds), s.Spread.around(s.Seconds)
+	sum := Round{
+		Seconds: r.Seconds + s.Seconds, Spread: Spread{a.Min + b.Min, a.Max + b.Max}, Phases: r.Phases.plus(1, s.Phases),
+		Tasks: r.Tasks + s.Tasks, RecordsParsed: r.RecordsParsed + s.RecordsParsed, InputBytesRead: r.InputBytesRead + s.InputBytesRead,
+		LocalBytesRead: r.LocalBytesRead + s.LocalBytesRead, LocalBytesWritten: r.LocalBytesWritten + s.LocalBytesWritten,
+		ShuffleBytes: r.ShuffleBytes + s.ShuffleBytes, OutputBytesWritten: r.OutputBytesWritten + s.OutputBytesWritten,
+	}
+	var delivered int64
+	for _, part := range []Round{r, s} {
+		if part.DeviceBytesRead != nil {
+			delivered += *part.DeviceBytesRead
+			sum.DeviceBytesRead = &delivered
+		}
+	}
+	return sum
+}
+
 // Arm returns the arm of that name, or nil.
 func (r *Report) Arm(name string) *Arm {
 	if i := slices.IndexFunc(r.Arms, func(arm Arm) bool { return arm.Name == name }); i >= 0 {

@@ -54,13 +54,7 @@ func (r *Report) match(baseline, contender *Arm) Match {
 // queries adds up the arm's rounds.
 func (a *Arm) queries() (sum Round) {
 	for _, round := range a.Rounds {
-		spread := round.Spread.around(round.Seconds)
-		sum.Seconds, sum.Phases = sum.Seconds+round.Seconds, sum.Phases.plus(1, round.Phases)
-		sum.Spread = Spread{sum.Spread.Min + spread.Min, sum.Spread.Max + spread.Max}
-		sum.InputBytesRead += round.InputBytesRead
-		sum.RecordsParsed += round.RecordsParsed
-		sum.ShuffleBytes += round.ShuffleBytes
-		sum.OutputBytesWritten += round.OutputBytesWritten
+		sum = sum.Plus(round)
 	}
 	return sum
 }

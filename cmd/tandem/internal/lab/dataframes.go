@@ -7,7 +7,9 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/dataframe"
+	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/data/shuffle"
 )
 
 const (
@@ -61,7 +63,12 @@ func (f *dataFrameFindings) query(ctx context.Context, app *tandem.App, farm str
 	if err != nil {
 		return err
 	}
-	run.Received = secondStageInput(run.cost)
+	// The finished rows reach the driver through the shuffle too, which the other ways' totals don't.
+	run.Received, run.ShuffledRecords, run.ShuffledBytes = secondStageInput(run.cost), 0, 0
+	for _, counters := range secondStage(run.cost) {
+		run.ShuffledRecords += counters[shuffle.ShuffledRecords]
+		run.ShuffledBytes += counters[meter.ShuffleBytes]
+	}
 	f.Ways[2] = run
 	f.Plan, err = query.Explain(ctx)
 	return err

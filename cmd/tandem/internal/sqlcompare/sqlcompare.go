@@ -14,6 +14,7 @@ import (
 	"example.com/tandem/cmd/tandem/internal/console"
 	"example.com/tandem/compare"
 	"example.com/tandem/compare/report"
+	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/session"
@@ -68,12 +69,7 @@ type run struct {
 // all times every statement. One that is no round counts in the next, or else before the first or after the last.
 func (r *run) all(ctx context.Context) error {
 	first := slices.IndexFunc(r.statements, isRound)
-	err := r.Prepare(ctx, func(ctx context.Context) error {
-		if err := r.openTables(ctx); err != nil {
-			return err
-		}
-		return r.each(ctx, r.statements[:first])
-	})
+	err := r.prepare(ctx, r.statements[:first])
 	rest := r.statements[first:]
 	for err == nil && len(rest) > 0 {
 		n := 1 + slices.IndexFunc(rest, isRound)
@@ -90,10 +86,25 @@ func (r *run) all(ctx context.Context) error {
 	return r.readBack(ctx)
 }
 
-func (r *run) openTables(ctx context.Context) error {
-	if err := r.work.AddTables(ctx, r.session); err != nil || r.Arm != report.Cached {
+// prepare times its parts one by one, so that finding a table's types doesn't warm the reads that cache it.
+func (r *run) prepare(ctx context.Context, statements []syntax.Statement) error {
+	if _, err := r.Prepare(ctx, func(ctx context.Context) error { return r.work.AddTables(ctx, r.session) }); err != nil {
 		return err
 	}
+	if r.Arm == report.Cached {
+		filling, err := r.Prepare(ctx, r.cacheTables)
+		if err != nil {
+			return err
+		}
+		if filling.LocalBytesWritten > 0 {
+			r.Note(prose.Bytes(filling.LocalBytesWritten) + " of the tables didn't fit in memory, and went to local disk")
+		}
+	}
+	_, err := r.Prepare(ctx, func(ctx context.Context) error { return r.each(ctx, statements) })
+	return err
+}
+
+func (r *run) cacheTables(ctx context.Context) error {
 	for _, table := range r.work.Tables {
 		if _, err := r.session.Run(ctx, &syntax.Cache{Table: syntax.Name{Parts: []string{table.Name}}}, session.Parameters{}); err != nil {
 			return fmt.Errorf("caching the table %s: %w", table.Name, err)
