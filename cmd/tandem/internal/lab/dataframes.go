@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
+	"strings"
 
 	"example.com/tandem"
 	"example.com/tandem/dataframe"
@@ -66,11 +68,12 @@ func (f *dataFrameFindings) query(ctx context.Context, app *tandem.App, farm str
 	// The finished rows reach the driver through the shuffle too, which the other ways' totals don't.
 	run.Received, run.ShuffledRecords, run.ShuffledBytes = secondStageInput(run.cost), 0, 0
 	for _, counters := range secondStage(run.cost) {
-		run.ShuffledRecords += counters[shuffle.ShuffledRecords]
+		run.ShuffledRecords += counters[shuffle.ReduceInputRecords]
 		run.ShuffledBytes += counters[meter.ShuffleBytes]
 	}
 	f.Ways[2] = run
-	f.Plan, err = query.Explain(ctx)
+	plan, err := query.Explain(ctx)
+	f.Plan = strings.ReplaceAll(plan, farm, filepath.Base(farm))
 	return err
 }
 
