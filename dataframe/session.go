@@ -15,7 +15,6 @@ import (
 	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/parse"
-	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/session"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
@@ -49,7 +48,7 @@ func (s *Session) Table(paths ...string) Frame {
 	if len(paths) == 0 {
 		return Frame{err: errors.New("a table needs a path")}
 	}
-	return Frame{session: s, core: session.FilesFrame(plan.Files{Paths: slices.Clone(paths)})}
+	return Frame{session: s, core: session.FilesFrame(slices.Clone(paths))}
 }
 
 // SQL returns the rows of a query. The temporary views that it names are those that exist now.

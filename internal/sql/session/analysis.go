@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/tandem/internal/filesys"
@@ -94,11 +95,7 @@ type scope struct {
 
 // Lookup implements resolve.Catalog.
 func (s scope) Lookup(name []string) (resolve.Relation, error) {
-	sees := func(key) bool { return true }
-	if len(s.views) > 0 {
-		sees = s.views[len(s.views)-1].sees
-	}
-	r, err := s.find(name, sees)
+	r, err := s.relationOf(name)
 	if err != nil {
 		return resolve.Relation{}, err
 	}
@@ -117,7 +114,18 @@ func (s scope) Lookup(name []string) (resolve.Relation, error) {
 			s.behindCaches[read] = files
 		}
 	}
-	return resolve.Relation{Name: r.name, Table: s.engine.Current(kept.table)}, nil
+	return resolve.Relation{Name: r.name, Temporary: r.key.space == temporary, Table: s.engine.Current(kept.table)}, nil
+}
+
+func (s scope) relationOf(name []string) (*relation, error) {
+	if len(s.views) == 0 {
+		return s.find(name, func(key) bool { return true })
+	}
+	view := s.views[len(s.views)-1]
+	if input := view.inputs[strings.ToLower(name[0])]; input != nil && len(name) == 1 {
+		return input, nil
+	}
+	return s.find(name, view.sees)
 }
 
 func errRecursive(view string) error {
@@ -126,11 +134,14 @@ func errRecursive(view string) error {
 
 // definition returns what a relation is made from, whether or not it is cached.
 func (s scope) definition(r *relation) (_ resolve.Relation, err error) {
+	if r.rows != nil {
+		return resolve.Relation{Name: r.name, Table: r.rows}, nil
+	}
 	if r.query != nil {
 		s.direct[r] = nil
 		at := s.momentOf(r)
 		return resolve.Relation{
-			Name: r.name, View: r.query, Columns: r.columns,
+			Name: r.name, Temporary: r.key.space == temporary, View: r.query, Columns: r.columns,
 			Catalog:   scope{s.analysis, append(slices.Clip(s.views), r)},
 			Functions: eval.NewContext(r.madeUnder.zone, at.time, at.seed),
 			Dialect:   r.madeUnder.given,
@@ -139,5 +150,5 @@ func (s scope) definition(r *relation) (_ resolve.Relation, err error) {
 	if s.direct[r] == nil {
 		s.direct[r], err = s.open(r)
 	}
-	return resolve.Relation{Name: r.name, Table: s.direct[r]}, err
+	return resolve.Relation{Name: r.name, Temporary: r.key.space == temporary, Table: s.direct[r]}, err
 }

@@ -43,7 +43,9 @@ type relation struct {
 	query     syntax.Query
 	columns   []string
 	madeUnder settings
-	views     map[key]bool // the temporary views that the query read when the view was made
+	views     map[key]bool         // the temporary views that the query read when the view was made
+	inputs    map[string]*relation // what a frame's query means by these names, whatever the catalog has
+	rows      *plan.Table          // of a relation that is a dataset
 
 	files   plan.Files
 	schema  columns.Schema // nil if it comes from the files
@@ -180,7 +182,12 @@ func (a *analysis) open(r *relation) (*plan.Table, error) {
 
 // AddTable makes a temporary view of files whose format, layout and types are found from them.
 func (s *Session) AddTable(ctx context.Context, name string, paths ...string) error {
-	a, r := s.analyze(ctx), &relation{key: key{temporary, strings.ToLower(name)}, name: name, files: plan.Files{Paths: paths}}
+	return s.AddFiles(ctx, name, plan.Files{Paths: paths})
+}
+
+// AddFiles is AddTable for files of which something may be known, such as their separator.
+func (s *Session) AddFiles(ctx context.Context, name string, files plan.Files) error {
+	a, r := s.analyze(ctx), &relation{key: key{temporary, strings.ToLower(name)}, name: name, files: files}
 	if _, err := a.open(r); err != nil {
 		return err
 	}

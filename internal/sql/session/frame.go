@@ -66,9 +66,9 @@ func (s *Session) QueryFrame(q syntax.Query) Frame {
 	return frameOf(s.viewOf("frame", Frame{Query: q}))
 }
 
-// FilesFrame returns a frame of files. What files doesn't say of their format and layout is found from them.
-func FilesFrame(files plan.Files) Frame {
-	return frameOf(&relation{name: strings.Join(files.Paths, ", "), files: files})
+// FilesFrame returns a frame of files whose format, layout and types are found from them.
+func FilesFrame(paths []string) Frame {
+	return frameOf(&relation{name: strings.Join(paths, ", "), files: plan.Files{Paths: paths}})
 }
 
 // DatasetFrame returns a frame of a dataset, which the session releases when it closes.

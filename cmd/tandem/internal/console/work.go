@@ -30,7 +30,7 @@ type NamedFiles struct {
 // AddTables makes the tables known to a session.
 func (w *Work) AddTables(ctx context.Context, s *session.Session) error {
 	for _, table := range w.Tables {
-		if err := s.CreateView(ctx, table.Name, session.FilesFrame(plan.Files{Paths: table.Paths, Options: w.Layout})); err != nil {
+		if err := s.AddFiles(ctx, table.Name, plan.Files{Paths: table.Paths, Options: w.Layout}); err != nil {
 			return located{"the table " + table.Name, err}
 		}
 	}
