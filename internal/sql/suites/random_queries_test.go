@@ -53,7 +53,11 @@ func (g *generator) aliased(text string, columns []attribute) relation {
 
 // statement returns a whole query.
 func (g *generator) statement() string {
-	q := g.query(g.shape(), nil, 2)
+	depth := 2
+	if g.large {
+		depth = 1
+	}
+	q := g.query(g.shape(), nil, depth)
 	var items []string
 	for _, c := range q.columns {
 		if c.sort == double {
@@ -62,7 +66,7 @@ func (g *generator) statement() string {
 		items = append(items, c.name)
 	}
 	text := "SELECT " + strings.Join(items, ", ") + " FROM (" + q.text + ")"
-	if g.sometimes(25) {
+	if g.large || g.sometimes(25) {
 		text += " " + g.orderBy(q.columns)
 	}
 	return text
@@ -70,6 +74,9 @@ func (g *generator) statement() string {
 
 func (g *generator) shape() []sort {
 	shape := []sort{whole}
+	if g.large {
+		shape = append(shape, text)
+	}
 	for range 1 + g.IntN(3) {
 		shape = append(shape, oneOf(g, sorts...))
 	}
@@ -115,6 +122,8 @@ func (g *generator) selected(shape []sort, from relation, depth int) relation {
 		switch {
 		case i == 0 && g.large && shape[0] == whole:
 			return from.columns[0].name
+		case i == 1 && g.large:
+			return g.leaf(shape[i], from.columns)
 		case depth > 0 && g.sometimes(12):
 			return g.scalarSubquery(shape[i], from.columns, depth-1)
 		case g.sometimes(10):

@@ -123,13 +123,13 @@ func TestRandomQueriesHaveOneAnswer(t *testing.T) {
 
 // These tables don't fit in the small budget. Without the optimizer, some joins of them would take hours.
 func TestRandomQueriesThatSpillHaveOneAnswer_Long(t *testing.T) {
-	arms := arms(t, 256*configs.KiB)
+	arms := arms(t, 0)
 	eachSeed(t, 1, func(t *testing.T, g *generator) {
 		g.large = true
 		tr := g.trial(4)
 		for _, files := range tr.tables {
 			for i, rows := range files {
-				files[i] = "SELECT if(id = 0, k, int(id) * 6 + k) AS k, i, d, m, s || repeat(id, 30) AS s, b, t, a FROM range(8000), (" + rows + ")"
+				files[i] = "SELECT if(id = 0, k, int(id) * 6 + k) AS k, i, d, m, s || repeat(id, 300) AS s, b, t, a FROM range(1500), (" + rows + ")"
 			}
 		}
 		tr.checkArms(t, arms[:3])
