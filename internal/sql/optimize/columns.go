@@ -162,7 +162,7 @@ func (s substitution) apply(e *plan.Expr) *plan.Expr {
 	if e.Kind != plan.Reference {
 		return mapArgs(e, s.apply)
 	}
-	if replacement := s[e.ID]; replacement != nil && !(isReference(replacement) && replacement.ID == e.ID) {
+	if replacement := s[e.ID]; replacement != nil && (!isReference(replacement) || replacement.ID != e.ID) {
 		return replacement
 	}
 	return e

@@ -10,7 +10,8 @@ func pushLimit(n *plan.Limit) plan.Node {
 	switch input := n.Input.(type) {
 	case *plan.Project:
 		// Columns that are dropped right above a filter or a join are never copied.
-		if !hasVolatile(input) && !(copiesRows(input.Input) && all(input.Exprs, trivial)) {
+		savesCopying := copiesRows(input.Input) && all(input.Exprs, trivial)
+		if !savesCopying && !hasVolatile(input) {
 			return input.WithInputs(pushLimit(&plan.Limit{Input: input.Input, Count: n.Count, Offset: n.Offset}))
 		}
 	case *plan.Limit:

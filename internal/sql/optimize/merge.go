@@ -39,7 +39,7 @@ func inlinable(defined substitution, readers []*plan.Expr) bool {
 		}
 		repeated := used[e.ID] || inLambda
 		used[e.ID] = true
-		return !repeated && !(nested && (larger(definition, mostParts) || volatile(definition)))
+		return !repeated && (!nested || !larger(definition, mostParts) && !volatile(definition))
 	}
 	return all(readers, func(e *plan.Expr) bool { return fits(e, false, false) })
 }

@@ -110,23 +110,21 @@ func (o *optimizer) pushPast(n plan.Node, conditions []pending) (below, above []
 
 // pushThrough rewrites conditions in terms of a projection's input, unless that would repeat much work.
 func (o *optimizer) pushThrough(conditions []pending, defined substitution) (below, above []pending) {
-	const mostParts = 40
-	below, above = divide(conditions, false, func(e *plan.Expr) bool {
-		grows := false
-		return !e.Contains(func(ref *plan.Expr) bool {
-			if ref.Kind != plan.Reference {
-				return false
-			}
-			definition := defined[ref.ID]
-			if definition == nil || trivial(definition) {
-				return definition == nil
-			}
-			grows = true
-			return larger(definition, mostParts) || costly(definition)
-		}) && !(grows && larger(e, mostParts))
-	})
+	below, above = divide(conditions, false, defined.cheapFor)
 	// A condition that can fail only once it is rewritten computes what the projection did for every row.
 	return o.translate(below, defined), above
+}
+
+// cheapFor reports whether every column that a condition reads has a definition that takes little work to repeat.
+func (s substitution) cheapFor(condition *plan.Expr) bool {
+	const mostParts = 40
+	return !condition.Contains(func(e *plan.Expr) bool {
+		if !isReference(e) {
+			return false
+		}
+		definition := s[e.ID]
+		return definition == nil || !trivial(definition) && (larger(definition, mostParts) || costly(definition) || larger(condition, mostParts))
+	})
 }
 
 // translate replaces the columns that conditions read.

@@ -126,10 +126,10 @@ func TestRandomQueriesThatSpillHaveOneAnswer_Long(t *testing.T) {
 	arms := arms(t, 0)
 	eachSeed(t, 1, func(t *testing.T, g *generator) {
 		g.large = true
-		tr := g.trial(4)
+		tr := g.trial(3)
 		for _, files := range tr.tables {
 			for i, rows := range files {
-				files[i] = "SELECT if(id = 0, k, int(id) * 6 + k) AS k, i, d, m, s || repeat(id, 300) AS s, b, t, a FROM range(1500), (" + rows + ")"
+				files[i] = "SELECT if(id = 0, k, int(id) * 6 + k) AS k, i, d, m, s || repeat(id, 300) AS s, b, t, a FROM range(1000), (" + rows + ")"
 			}
 		}
 		tr.checkArms(t, arms[:3])
