@@ -8,51 +8,56 @@ import (
 
 // output is n.Output, without the copy at each level that makes a long chain of joins slow.
 func output(n plan.Node) []plan.Column {
-	if isJoin(n) {
-		return appendOutput(nil, n, false)
+	runs, width := runsOf(n)
+	if len(runs) == 1 && !runs[0].padded {
+		return runs[0].columns
 	}
-	return n.Output()
-}
-
-func isJoin(n plan.Node) bool {
-	switch n := n.(type) {
-	case *plan.Join, *plan.Subquery:
-		return true
-	case *plan.Filter:
-		return isJoin(n.Input)
-	}
-	return false
-}
-
-func appendOutput(all []plan.Column, n plan.Node, padded bool) []plan.Column {
-	var own []plan.Column
-	switch n := n.(type) {
-	case *plan.Filter:
-		return appendOutput(all, n.Input, padded)
-	case *plan.Join:
-		all = appendOutput(all, n.Left, padded || keepsUnmatched(n.Kind, plan.Right))
-		if n.Kind == plan.Mark {
-			own = []plan.Column{n.Mark}
-		} else if n.Kind != plan.Semi && n.Kind != plan.Anti {
-			return appendOutput(all, n.Right, padded || keepsUnmatched(n.Kind, plan.Left))
+	all := make([]plan.Column, 0, width)
+	for _, r := range runs {
+		all = append(all, r.columns...)
+		for i := len(all) - len(r.columns); r.padded && i < len(all); i++ {
+			all[i].Nullable = true
 		}
-	case *plan.Subquery:
-		all = appendOutput(all, n.Input, padded)
-		if isLateral(n) {
-			return appendOutput(all, n.Query, padded || n.Kind == plan.OuterLateral)
-		}
-		own = []plan.Column{n.Result}
-	default:
-		own = n.Output()
-	}
-	all = append(all, own...)
-	for i := len(all) - len(own); padded && i < len(all); i++ {
-		all[i].Nullable = true
 	}
 	return all
 }
 
-func isLateral(s *plan.Subquery) bool { return s.Kind == plan.Lateral || s.Kind == plan.OuterLateral }
+// A run is the columns that one input gives a tree of joins.
+type run struct {
+	columns []plan.Column
+	padded  bool // An outer join may make them null.
+}
+
+func runsOf(n plan.Node) (runs []run, width int) {
+	runs = appendRuns(nil, n, false)
+	for _, r := range runs {
+		width += len(r.columns)
+	}
+	return runs, width
+}
+
+func appendRuns(runs []run, n plan.Node, padded bool) []run {
+	switch n := n.(type) {
+	case *plan.Filter:
+		return appendRuns(runs, n.Input, padded)
+	case *plan.Join:
+		runs = appendRuns(runs, n.Left, padded || padsWithNulls(n.Kind, plan.Left))
+		switch n.Kind {
+		case plan.Semi, plan.Anti:
+			return runs
+		case plan.Mark:
+			return append(runs, run{[]plan.Column{n.Mark}, padded})
+		}
+		return appendRuns(runs, n.Right, padded || padsWithNulls(n.Kind, plan.Right))
+	case *plan.Subquery:
+		runs = appendRuns(runs, n.Input, padded)
+		if n.Kind == plan.Lateral || n.Kind == plan.OuterLateral {
+			return appendRuns(runs, n.Query, padded || n.Kind == plan.OuterLateral)
+		}
+		return append(runs, run{[]plan.Column{n.Result}, padded})
+	}
+	return append(runs, run{n.Output(), padded})
+}
 
 // keepsUnmatched reports whether a side's rows that match nothing are in a join's output.
 func keepsUnmatched(kind plan.JoinKind, side plan.Side) bool {
@@ -101,7 +106,16 @@ func setOf(columns []plan.Column) columnSet {
 	return set
 }
 
-func outputSet(n plan.Node) columnSet { return setOf(output(n)) }
+func outputSet(n plan.Node) columnSet {
+	runs, width := runsOf(n)
+	set := make(columnSet, width)
+	for _, r := range runs {
+		for i := range r.columns {
+			set[r.columns[i].ID] = true
+		}
+	}
+	return set
+}
 
 // covers reports whether an expression reads no other columns.
 func (s columnSet) covers(e *plan.Expr) bool {

@@ -40,6 +40,7 @@ func (o *optimizer) settle(stopped []pending) (conditions []*plan.Expr) {
 // divide says which conditions go below a node, of those that mean the same there. One that can fail
 // goes only if the node drops no rows, and all before it have gone.
 func divide(conditions []pending, dropsRows bool, sameBelow func(*plan.Expr) bool) (below, above []pending) {
+	below = make([]pending, 0, len(conditions))
 	guarded := dropsRows
 	for _, c := range conditions {
 		passes := sameBelow(c.Expr)
@@ -65,7 +66,7 @@ func (o *optimizer) push(n plan.Node, conditions []pending) plan.Node {
 		if len(fixed) > 0 {
 			return filter(o.push(n.Input, pendingOf(free)), slices.Concat(fixed, o.settle(conditions)))
 		}
-		return o.push(n.Input, append(pendingOf(free), conditions...))
+		return o.push(n.Input, slices.Concat(pendingOf(free), conditions))
 	case *plan.Join:
 		return o.pushIntoJoin(n, conditions)
 	}
@@ -128,7 +129,8 @@ func (s substitution) cheapFor(condition *plan.Expr) bool {
 }
 
 // translate replaces the columns that conditions read.
-func (o *optimizer) translate(conditions []pending, defined substitution) (translated []pending) {
+func (o *optimizer) translate(conditions []pending, defined substitution) []pending {
+	translated := make([]pending, 0, len(conditions))
 	for _, c := range conditions {
 		renamed := !c.Contains(func(e *plan.Expr) bool {
 			return e.Kind == plan.Reference && defined[e.ID] != nil && defined[e.ID].Kind != plan.Reference
