@@ -45,7 +45,7 @@ func (t Task) Run(root plan.Node) columns.Stream {
 				err = task.Permanent(err)
 			}
 		}()
-		c := compiler{Task: t}
+		c := compiler{Task: t, joins: new(join.Budget)}
 		if t.Analyze {
 			c.probes = newProbes(t, root)
 		}
@@ -56,6 +56,7 @@ func (t Task) Run(root plan.Node) columns.Stream {
 // A compiler makes streams of the nodes in one branch of a stage. Its Source and Sources are that branch's.
 type compiler struct {
 	Task
+	joins  *join.Budget
 	probes *probes // nil unless the task analyzes
 }
 
@@ -74,7 +75,7 @@ func (c compiler) only(node plan.Node, wanted []plan.Column) columns.Stream {
 	case *plan.Generate:
 		rows = c.generate(n, orAll(wanted, n))
 	case *plan.Join:
-		rows = join.Run(c.Context, c.partition(), n, orAll(wanted, n), c.stream(n.Left), c.stream(n.Right))
+		rows = join.Run(c.Context, c.joins, c.partition(), n, orAll(wanted, n), c.stream(n.Left), c.stream(n.Right))
 	default:
 		rows = c.whole(node)
 		if wanted != nil {

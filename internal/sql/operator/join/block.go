@@ -8,7 +8,7 @@ import (
 
 // A block is rows of the build side that are held in memory.
 type block struct {
-	keys    []int
+	join    *joiner
 	memory  *task.Reservation
 	batches []columns.Batch
 	rows    int
@@ -17,7 +17,7 @@ type block struct {
 
 func (j *joiner) newBlock() *block {
 	// The order of a join's rows depends on whether it spills, and a rerun must repeat that order.
-	return &block{keys: j.build.keys, memory: j.t.Reserve(task.Combining)}
+	return &block{join: j, memory: j.t.Reserve(task.Combining)}
 }
 
 // A block's columns must stay within what a vector's offsets can reach.
@@ -26,10 +26,12 @@ const largestBlock = 1 << 30
 // add holds a batch if there is room. There always is for the first.
 func (b *block) add(batch columns.Batch) bool {
 	const perRow = keys.RowOverhead + 8 // A table also has each row's place, and each key's first.
-	size := b.size + batch.PlainSize() + batch.Pick(b.keys).PlainSize() + perRow*int64(batch.Len)
-	if (size > largestBlock || !b.memory.Grow(size)) && b.rows > 0 {
+	size := b.size + batch.PlainSize() + batch.Pick(b.join.build.keys).PlainSize() + perRow*int64(batch.Len)
+	fits := size <= largestBlock && b.join.budget.allows(b.join.t.Memory, b.size, size) && b.memory.Grow(size)
+	if !fits && b.rows > 0 {
 		return false
 	}
+	b.join.budget.held += size - b.size
 	b.batches, b.rows, b.size = append(b.batches, batch), b.rows+batch.Len, size
 	return true
 }
@@ -41,6 +43,7 @@ func (b *block) drain(to func(columns.Batch) error) error {
 }
 
 func (b *block) release() {
+	b.join.budget.held -= b.size
 	b.batches, b.rows, b.size = nil, 0, 0
 	b.memory.Release()
 }
@@ -89,6 +92,24 @@ func (t *table) groupByKey(keyOf []int32) {
 		next[key+1]++
 	}
 	t.starts = next
+}
+
+// unmatched drops the rows that have a match from a key's list, and returns the others. A -1 then ends the list.
+func (t *table) unmatched(rows []int32) []int32 {
+	kept := 0
+	for _, row := range rows {
+		if row < 0 {
+			break
+		}
+		if !t.matched.Get(int(row)) {
+			rows[kept] = row
+			kept++
+		}
+	}
+	if kept < len(rows) {
+		rows[kept] = -1
+	}
+	return rows[:kept]
 }
 
 // joinColumns makes one vector of each column that is read.

@@ -18,13 +18,13 @@ import (
 )
 
 // Run returns the given columns of a join's rows. It reads the build side first, and each side at most once.
-func Run(t *task.Context, partition int, node *plan.Join, output []plan.Column, left, right columns.Stream) columns.Stream {
+func Run(t *task.Context, budget *Budget, partition int, node *plan.Join, output []plan.Column, left, right columns.Stream) columns.Stream {
 	return columns.Coalesce(func(yield func(columns.Batch) error) error {
 		j, err := prepare(t, partition, node, output)
 		if err != nil {
 			return err
 		}
-		j.yield = yield
+		j.budget, j.yield = budget, yield
 		if node.Build == plan.Left {
 			return j.run(left, right, 0)
 		}
@@ -35,6 +35,7 @@ func Run(t *task.Context, partition int, node *plan.Join, output []plan.Column, 
 // A joiner is a join's plan, in terms of its build and probe sides.
 type joiner struct {
 	t            *task.Context
+	budget       *Budget
 	build, probe side
 	keyTypes     []columns.Type
 	strictKeys   []int // those of the keys in which a null matches nothing

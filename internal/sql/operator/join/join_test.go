@@ -104,7 +104,7 @@ func TestEveryKindOfJoinEqualsNestedLoopsUnderAnyBudget(t *testing.T) {
 		attempt.Memory = []int64{1 << 10, 8 << 10, 1 << 20}[r.IntN(3)]
 
 		var got []string
-		err := Run(attempt, 0, node, node.Output(), leftBatches, rightBatches)(func(b columns.Batch) error {
+		err := Run(attempt, new(Budget), 0, node, node.Output(), leftBatches, rightBatches)(func(b columns.Batch) error {
 			for i := range b.Len {
 				var values []any
 				for _, v := range b.Columns {
@@ -128,5 +128,52 @@ func TestEveryKindOfJoinEqualsNestedLoopsUnderAnyBudget(t *testing.T) {
 	}
 	if spilled < 50 {
 		t.Errorf("only %d joins spilled", spilled)
+	}
+}
+
+func TestASemiJoinTestsABuildRowOnlyUntilItHasAMatch(t *testing.T) {
+	const n = 3000
+	ids, hot := &plan.IDs{}, make([]row, n)
+	for i := range hot {
+		hot[i] = row{int64(0), int64(i)}
+	}
+	left, leftBatches := input(ids, hot)
+	right, rightBatches := input(ids, hot)
+	node := &plan.Join{Left: left, Right: right, Kind: plan.Semi, Build: plan.Left, Keys: []plan.JoinKey{{Left: left.Columns[0], Right: right.Columns[0]}}}
+	j, err := prepare(tasktest.Attempt(t, tasktest.Host(t), 1, 0), 0, node, node.Output())
+	if err != nil {
+		t.Fatal(err)
+	}
+	tested, rows := 0, 0
+	j.t.Memory, j.budget = 1<<30, new(Budget)
+	j.filter = func(b columns.Batch) ([]int32, error) { tested += b.Len; return columns.Sequence(0, b.Len), nil }
+	j.yield = func(b columns.Batch) error { rows += b.Len; return nil }
+	if err := j.run(leftBatches, rightBatches, 0); err != nil || rows != n || tested > 3*n {
+		t.Errorf("it tested %d pairs for %d rows, and ended with %v", tested, rows, err)
+	}
+}
+
+func TestTheJoinsOfATaskShareItsMemory(t *testing.T) {
+	ids, budget, unique := &plan.IDs{}, new(Budget), make([]row, 2100)
+	for i := range unique {
+		unique[i] = row{int64(i), int64(i)}
+	}
+	attempt := tasktest.Attempt(t, tasktest.Host(t), 1, 0)
+	attempt.Memory = 400 << 10 // One table alone fits.
+	probe, rows := input(ids, unique)
+	var most int64
+	for range 20 {
+		build, buildRows := input(ids, unique)
+		node := &plan.Join{Left: probe, Right: build, Build: plan.Right, Keys: []plan.JoinKey{{Left: probe.Columns[0], Right: build.Columns[0]}}}
+		below := rows
+		rows = Run(attempt, budget, 0, node, probe.Columns, func(yield func(columns.Batch) error) error {
+			most = max(most, budget.held)
+			return below(yield)
+		}, buildRows)
+	}
+	count := 0
+	err := rows(func(b columns.Batch) error { count += b.Len; return nil })
+	if err != nil || count != len(unique) || most < attempt.Memory/2 || most > 2*attempt.Memory || budget.held != 0 {
+		t.Errorf("%d rows and the error %v, with %d bytes held at most and %d at the end", count, err, most, budget.held)
 	}
 }

@@ -55,7 +55,11 @@ func (p *prober) match() error {
 		if key < 0 {
 			continue
 		}
-		for _, partner := range byKey[starts[key]:starts[key+1]] {
+		partners := byKey[starts[key]:starts[key+1]]
+		if !p.pairs && p.build.tracked() { // One match is enough for a build row too.
+			partners = p.table.unmatched(partners)
+		}
+		for _, partner := range partners {
 			p.probeRows, p.buildRows = append(p.probeRows, int32(row)), append(p.buildRows, partner)
 			if len(p.probeRows) < most {
 				continue
