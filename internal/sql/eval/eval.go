@@ -38,12 +38,14 @@ func CompileAll(exprs []*plan.Expr, input []plan.Column, partition int) (func(co
 	if err != nil {
 		return nil, err
 	}
-	return func(b columns.Batch) (out columns.Batch, err error) {
-		defer catchTooLarge(&err)
-		out.Len = b.Count()
-		out.Columns, err = values(roots, newScope(b))
-		return out, err
-	}, nil
+	return func(b columns.Batch) (columns.Batch, error) { return computeAll(roots, b) }, nil
+}
+
+func computeAll(roots []*node, b columns.Batch) (out columns.Batch, err error) {
+	defer catchTooLarge(&err)
+	out.Len = b.Count()
+	out.Columns, err = values(roots, newScope(b))
+	return out, err
 }
 
 // CompileFilter prepares conditions, each of which is computed only for the rows that passed
@@ -53,8 +55,8 @@ func CompileFilter(conditions []*plan.Expr, input []plan.Column, partition int) 
 	if err != nil {
 		return nil, err
 	}
-	filters, all := filtersOf(roots), []int32{}
-	return func(b columns.Batch) (_ []int32, err error) {
+	filters, pace, all := filtersOf(roots), newPacer(roots), []int32{}
+	return func(b columns.Batch) (passed []int32, err error) {
 		defer catchTooLarge(&err)
 		if b.Selection == nil {
 			if len(all) < b.Len {
@@ -62,12 +64,17 @@ func CompileFilter(conditions []*plan.Expr, input []plan.Column, partition int) 
 			}
 			b.Selection = all[:b.Len]
 		}
-		rows := slices.Clone(b.Selection)
-		for i := 0; i < len(filters) && len(rows) > 0 && err == nil; i++ {
-			b.Selection = rows
-			rows, err = filters[i](newScope(b), rows)
-		}
-		return rows, err
+		passed = make([]int32, 0, len(b.Selection))
+		err = pace.each(b, func(piece columns.Batch) (err error) {
+			rows := append(passed[len(passed):], piece.Selection...) // The filters work in place, at the end of passed.
+			for i := 0; i < len(filters) && len(rows) > 0 && err == nil; i++ {
+				piece.Selection = rows
+				rows, err = filters[i](newScope(piece), rows)
+			}
+			passed = append(passed, rows...)
+			return err
+		})
+		return passed, err
 	}, nil
 }
 

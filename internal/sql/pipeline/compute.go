@@ -57,10 +57,10 @@ func (c compiler) project(n *plan.Project) columns.Stream {
 // expand makes a batch for each of its rows of expressions.
 func (c compiler) expand(n *plan.Expand) columns.Stream {
 	read := used(n.Input, nil, slices.Concat(n.Rows...)...)
-	programs := make([]func(columns.Batch) (columns.Batch, error), len(n.Rows))
+	programs := make([]func(columns.Batch) columns.Stream, len(n.Rows))
 	for i, exprs := range n.Rows {
 		var err error
-		if programs[i], err = eval.CompileAll(exprs, read, c.partition()); err != nil {
+		if programs[i], err = eval.CompileInPieces(exprs, read, c.partition()); err != nil {
 			return failed(err)
 		}
 	}
@@ -68,11 +68,7 @@ func (c compiler) expand(n *plan.Expand) columns.Stream {
 	return func(yield func(columns.Batch) error) error {
 		return input(func(b columns.Batch) error {
 			for _, program := range programs {
-				computed, err := program(b)
-				if err == nil {
-					err = yield(computed)
-				}
-				if err != nil {
+				if err := program(b)(yield); err != nil {
 					return err
 				}
 			}

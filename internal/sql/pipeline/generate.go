@@ -15,18 +15,20 @@ const generatedBytes = 4 << 20
 func (c compiler) generate(n *plan.Generate, wanted []plan.Column) columns.Stream {
 	kept := used(n.Input, wanted)
 	read := used(n.Input, kept, n.Array)
-	arrays, err := eval.Compile(n.Array, read, c.partition())
+	var exprs []*plan.Expr
+	for _, column := range kept {
+		exprs = append(exprs, column.Ref())
+	}
+	compute, err := eval.CompileInPieces(append(exprs, n.Array), read, c.partition())
 	if err != nil {
 		return failed(err)
 	}
-	input, keptPlaces := c.only(n.Input, read), plan.Places(kept, read)
+	input := c.only(n.Input, read)
 	all := func(yield func(columns.Batch) error) error {
 		return input(func(b columns.Batch) error {
-			array, err := arrays(b)
-			if err != nil {
-				return err
-			}
-			return explode(b.Pick(keptPlaces), array, n.Outer, yield)
+			return compute(b)(func(piece columns.Batch) error {
+				return explode(columns.Batch{Len: piece.Len, Columns: piece.Columns[:len(kept)]}, piece.Columns[len(kept)], n.Outer, yield)
+			})
 		})
 	}
 	return pick(all, plan.Places(wanted, slices.Concat(kept, n.Columns)))

@@ -15,34 +15,33 @@ func NewAccumulator(call *plan.Expr) function.Accumulator {
 	return builtin.Find(call.Name).Accumulator(call)
 }
 
-// arguments computes arguments for the rows that pass a filter. passed numbers those
-// rows, and is nil if they are all of them. If there are none, args is nil.
-type arguments func(b columns.Batch) (args []*columns.Vector, passed []int32, err error)
+// An update is the calls that have one filter. What their arguments share is computed once.
+type update struct {
+	calls  []*call
+	exprs  []*plan.Expr
+	filter *plan.Expr // nil if they take every row
 
-// compileArguments prepares arguments and their filter, which may be nil.
-func compileArguments(exprs []*plan.Expr, filter *plan.Expr, input []plan.Column, partition int) (arguments, error) {
-	compute, err := eval.CompileAll(exprs, input, partition)
-	if err != nil {
-		return nil, err
+	pass      func(columns.Batch) ([]int32, error)
+	arguments func(columns.Batch) columns.Stream
+}
+
+func (u *update) compile(input []plan.Column, partition int) (err error) {
+	u.arguments, err = eval.CompileInPieces(u.exprs, input, partition)
+	if err == nil && u.filter != nil {
+		u.pass, err = eval.CompileFilter([]*plan.Expr{u.filter}, input, partition)
 	}
-	all := func(b columns.Batch) ([]*columns.Vector, []int32, error) {
-		args, err := compute(b)
-		return args.Columns, b.Selection, err
-	}
-	if filter == nil {
-		return all, nil
-	}
-	pass, err := eval.CompileFilter([]*plan.Expr{filter}, input, partition)
-	return func(b columns.Batch) ([]*columns.Vector, []int32, error) {
-		passed, err := pass(b)
-		if err != nil || len(passed) == 0 {
-			return nil, passed, err
+	return err
+}
+
+// add gives each call its own of the arguments.
+func (u *update) add(groups, rows []int32, args []*columns.Vector) error {
+	for _, c := range u.calls {
+		if err := c.Update(groups, rows, args[:len(c.expr.Args)]); err != nil {
+			return err
 		}
-		if len(passed) < b.Len {
-			b.Selection = passed
-		}
-		return all(b)
-	}, err
+		args = args[len(c.expr.Args):]
+	}
+	return nil
 }
 
 // CheckGroup returns the error for one group whose state, which can't be divided, takes too much memory.

@@ -35,14 +35,6 @@ type call struct {
 	function.Accumulator
 }
 
-// An update is the calls that have one filter. What their arguments share is computed once.
-type update struct {
-	calls     []*call
-	exprs     []*plan.Expr
-	filter    *plan.Expr
-	arguments arguments
-}
-
 func newGroups(t *task.Context, node *plan.Aggregate) *groups {
 	g := &groups{t: t, node: node, memory: t.Reserve(task.Combining)}
 	for _, key := range node.Keys {
@@ -75,13 +67,10 @@ func (g *groups) compile(partition int) (err error) {
 		u := &g.updates[byFilter[c.Filter]]
 		u.calls, u.exprs = append(u.calls, g.calls[i]), append(u.exprs, c.Call.Args...)
 	}
-	for i, u := range g.updates {
-		g.updates[i].arguments, err = compileArguments(u.exprs, u.filter, input, partition)
-		if err != nil {
-			return err
-		}
+	for i := 0; i < len(g.updates) && err == nil; i++ {
+		err = g.updates[i].compile(input, partition)
 	}
-	return nil
+	return err
 }
 
 // reset leaves no group, or an empty one if there are no keys.
@@ -125,31 +114,30 @@ func (g *groups) update(b columns.Batch) error {
 	return g.accumulate(b, g.number(b.Pick(g.keyPlaces).Columns, b.Len))
 }
 
-func (g *groups) accumulate(b columns.Batch, numbers []int32) error {
-	for _, u := range g.updates {
-		args, passed, err := u.arguments(b)
-		if err != nil {
+func (g *groups) accumulate(b columns.Batch, numbers []int32) (err error) {
+	for i := 0; i < len(g.updates) && err == nil; i++ {
+		err = g.apply(&g.updates[i], b, numbers)
+	}
+	return err
+}
+
+// apply adds the rows that pass an update's filter to the groups of their numbers.
+func (g *groups) apply(u *update, b columns.Batch, numbers []int32) (err error) {
+	if u.pass != nil {
+		if b.Selection, err = u.pass(b); err != nil || len(b.Selection) == 0 {
 			return err
 		}
-		to := numbers
-		if passed != nil {
-			g.passed = g.passed[:0]
-			for _, row := range passed {
-				g.passed = append(g.passed, numbers[row])
-			}
-			to = g.passed
+		g.passed = g.passed[:0]
+		for _, row := range b.Selection {
+			g.passed = append(g.passed, numbers[row])
 		}
-		if len(to) == 0 {
-			continue
-		}
-		for _, c := range u.calls {
-			if err := c.Update(to, g.first(len(to)), args[:len(c.expr.Args)]); err != nil {
-				return err
-			}
-			args = args[len(c.expr.Args):]
-		}
+		numbers = g.passed
 	}
-	return nil
+	return u.arguments(b)(func(args columns.Batch) error {
+		to := numbers[:args.Len]
+		numbers = numbers[args.Len:]
+		return u.add(to, g.first(args.Len), args.Columns)
+	})
 }
 
 // merge adds rows of keys and states.

@@ -1,0 +1,104 @@
+package eval
+
+import (
+	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/plan"
+)
+
+// CompileInPieces is CompileAll for a reader that needs no whole batch at once. If the expressions
+// make large values, yield gets the rows a few at a time, in order.
+func CompileInPieces(exprs []*plan.Expr, input []plan.Column, partition int) (func(columns.Batch) columns.Stream, error) {
+	roots, err := newCompiler(input, partition).compileEach(exprs)
+	if err != nil {
+		return nil, err
+	}
+	pace := newPacer(roots)
+	return func(b columns.Batch) columns.Stream {
+		return func(yield func(columns.Batch) error) error {
+			return pace.each(b, func(piece columns.Batch) error {
+				out, err := computeAll(roots, piece)
+				if err != nil {
+					return err
+				}
+				return yield(out)
+			})
+		}
+	}, nil
+}
+
+// A pacer chooses how many rows are computed at once. Only computing tells how large a string or an
+// array is, so it begins with one row, and goes by the size of what the last rows made. That
+// depends on nothing but the rows, so a task that runs again cuts them in the same places.
+type pacer struct {
+	watched    map[*node]bool
+	growing    bool // Some value has no fixed size.
+	step, seen int64
+	made       int64 // bytes, for the current piece
+}
+
+const (
+	pieceBytes = 2 << 20
+	paceGrowth = 8 // A piece has at most this many times the rows before it.
+)
+
+func newPacer(roots []*node) *pacer {
+	p := &pacer{watched: map[*node]bool{}, step: 1}
+	p.watch(roots)
+	return p
+}
+
+// watch has the nodes that may make large values count their size.
+func (p *pacer) watch(nodes []*node) {
+	for _, n := range nodes {
+		if p.watched[n] || n.Kind == plan.Lambda {
+			continue
+		}
+		p.watched[n] = true
+		p.watch(n.args)
+		if !n.mayBeLarge() {
+			continue
+		}
+		p.growing = true
+		compute := n.compute
+		n.compute = func(s *scope) (*columns.Vector, error) {
+			v, err := compute(s)
+			if err == nil {
+				p.made += v.PlainSize()
+			}
+			return v, err
+		}
+	}
+}
+
+func (n *node) mayBeLarge() bool {
+	switch kind := n.Type.Kind; {
+	case n.view, n.Kind == plan.Reference, !kind.Bytes() && !kind.Nested():
+		return false
+	case n.Kind == plan.Literal:
+		return n.Value.PlainSize() > pieceBytes/columns.BatchRows
+	}
+	return true
+}
+
+// each passes on the rows that count, as one selection after another.
+func (p *pacer) each(b columns.Batch, compute func(piece columns.Batch) error) error {
+	if !p.growing {
+		return compute(b)
+	}
+	for start, all := 0, b.Count(); start < all; {
+		piece, rows := b, min(p.step, int64(all-start))
+		end := start + int(rows)
+		if b.Selection != nil {
+			piece.Selection = b.Selection[start:end]
+		} else if int(rows) < all {
+			piece.Selection = columns.Sequence(start, end)
+		}
+		p.made = 1
+		if err := compute(piece); err != nil {
+			return err
+		}
+		start, p.seen = end, p.seen+rows
+		p.step = max(min(paceGrowth*p.seen, pieceBytes*rows/p.made), 1)
+	}
+	return nil
+}
