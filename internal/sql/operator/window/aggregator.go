@@ -9,11 +9,19 @@ import (
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/operator/aggregate"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/sqlerr"
 )
 
 // narrow is the most rows of a sliding frame that are added up afresh for each row. That adds
 // floats in Spark's order, so the last digits of a moving average agree.
 const narrow = 128
+
+// An aggregate with no Combiner is added up afresh for each frame that slides. So that time stays
+// linear, it may go through mostAgain rows for each of the task's, after an allowance.
+const (
+	mostAgain      = 10_000
+	allowanceAgain = 1 << 24
+)
 
 // An aggregator computes an aggregate over each frame.
 //
@@ -37,6 +45,7 @@ type aggregator struct {
 	last      span
 	lastValue *columns.Vector // It ends with the value for the last frame.
 	work      int64           // rows added since the last look at the attempt
+	again     int64           // rows added again, for want of a Combiner
 
 	groups, sequence []int32
 }
@@ -61,12 +70,15 @@ func newAggregator(w *window, call *plan.Expr) (*aggregator, error) {
 
 func (*aggregator) turn(columns.Batch) error { return nil }
 
-func (a *aggregator) appendValue(out *columns.Builder, _ current, frame span) error {
+func (a *aggregator) appendValue(out *columns.Builder, at current, frame span) error {
 	last, lastValue := a.last, a.lastValue
 	a.last, a.lastValue = frame, &out.Vector
 	if frame == last && lastValue != nil {
 		out.AppendFrom(lastValue, lastValue.Len-1)
 		return nil
+	}
+	if err := a.checkSliding(at, frame, last); err != nil {
+		return err
 	}
 	group, err := a.gather(frame, last)
 	if a.work += frame.end - frame.start; a.work > 1<<22 {
@@ -77,6 +89,17 @@ func (a *aggregator) appendValue(out *columns.Builder, _ current, frame span) er
 		return err
 	}
 	return a.state.Result(out, group, group+1)
+}
+
+func (a *aggregator) checkSliding(at current, frame, last span) error {
+	if a.combiner != nil || frame.start == last.start || frame.start >= last.end {
+		return nil
+	}
+	if a.again += last.end - frame.start; a.again <= allowanceAgain+mostAgain*at.position {
+		return nil
+	}
+	return sqlerr.New(sqlerr.LimitExceeded, "%s is computed afresh for each frame that slides, so such frames may have about "+
+		"%d rows, and one has %d; use a narrower frame, or GROUP BY", a.call.Name, mostAgain, frame.end-frame.start)
 }
 
 // gather returns a group that has the rows of a frame.

@@ -288,6 +288,16 @@ func TestAFramePastItsLimitIsAnError(t *testing.T) {
 	}
 }
 
+func TestAWideFrameThatSlidesIsRefusedOnlyIfItIsAddedUpAfresh(t *testing.T) {
+	for name, refused := range map[string]bool{"collect_set": true, "max": false} {
+		q := over(t, inPartitions(100_000, 100_000))
+		q.call(plan.Frame{End: plan.Bound{Unbounded: true}}, name, false, plan.Null(types.Bigint))
+		if err := q.run(attempt(t, 1<<30), func(columns.Batch) {}); (err != nil) != refused || refused && sqlerr.Class(err) != sqlerr.LimitExceeded {
+			t.Errorf("%s ended with %v", name, err)
+		}
+	}
+}
+
 func BenchmarkMillionRows(b *testing.B) {
 	const n = 1_000_000
 	for _, c := range []struct {
