@@ -68,11 +68,20 @@ var errMalformed = errors.New("a batch of columns is cut short or malformed")
 
 // DecodeBatch returns the batch that src is the encoding of. It shares nothing with src.
 func DecodeBatch(src []byte) (Batch, error) {
+	return DecodeColumns(src, func(int) bool { return true })
+}
+
+// DecodeColumns is DecodeBatch, but it leaves nil at the places that aren't wanted.
+func DecodeColumns(src []byte, wanted func(place int) bool) (Batch, error) {
 	d := decoder{rest: src}
 	b := Batch{Len: d.number()}
 	b.Columns = make([]*Vector, d.count())
 	for i := range b.Columns {
-		b.Columns[i] = d.vector(d.columnType())
+		if t := d.columnType(); wanted(i) {
+			b.Columns[i] = d.vector(t)
+		} else {
+			d.skipVector(t)
+		}
 	}
 	if d.failed || len(d.rest) > 0 {
 		return Batch{}, errMalformed
@@ -125,6 +134,20 @@ func (d *decoder) columnType() Type {
 		t.Fields = append(t.Fields, Field{Name: string(d.bytes()), Nullable: d.number() == 1, Type: d.columnType()})
 	}
 	return t
+}
+
+func (d *decoder) skipVector(t Type) {
+	d.number()
+	for range 3 { // These are Valid, Data and Offsets.
+		n := d.count()
+		d.rest = d.rest[n:]
+	}
+	if d.number() == 1 {
+		d.skipVector(t)
+	}
+	for _, field := range t.Fields {
+		d.skipVector(field.Type)
+	}
 }
 
 func (d *decoder) vector(t Type) *Vector {

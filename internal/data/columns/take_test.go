@@ -48,6 +48,12 @@ func TestEveryWayOfMovingValuesKeepsThem(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
+		three := columns.AppendBatch(nil, batch(v).Pick([]int{0, 0, 0}))
+		middle, err := columns.DecodeColumns(three, func(place int) bool { return place == 1 })
+		if err != nil || middle.Columns[0] != nil || middle.Columns[2] != nil {
+			t.Fatalf("seed %d: one of three columns gave %v and the error %v", seed, middle.Columns, err)
+		}
+		check("DecodeColumns", middle.Columns[1], values)
 		clear(encoded)
 		check("DecodeBatch", decoded.Columns[0], values[cut:])
 	}

@@ -53,6 +53,17 @@ func DefineAction[A, R any](name string, build func(A) Action[R]) *ActionDefinit
 	})}
 }
 
+// Titled has jobs and errors use a title, which needn't be unique, in place of the definition's name.
+func (d *ActionDefinition[A, R]) Titled(title string) *ActionDefinition[A, R] {
+	instantiate := d.instantiate
+	d.instantiate = func(s *session, argument A) *instance {
+		in := instantiate(s, argument)
+		in.name = title
+		return in
+	}
+	return d
+}
+
 // Run computes the result on the cluster. The report is filled in as far as the action
 // got, even if there is an error.
 func (d *ActionDefinition[A, R]) Run(ctx context.Context, app *driver.App, argument A) (result R, report Report, err error) {

@@ -8,6 +8,7 @@ import (
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/data/store"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -45,6 +46,12 @@ func Define[A, T any](name string, build func(A) *Operator) *Definition[A, T] {
 	}
 }
 
+// Titled gives the jobs that stream the definition's datasets a name for people to read.
+func (d *Definition[A, T]) Titled(title string) *Definition[A, T] {
+	d.builtins.stream.Titled(title)
+	return d
+}
+
 // New returns the dataset for an argument. It does no I/O, and leaves any mistake in the
 // definition for the first action to report.
 func (d *Definition[A, T]) New(app *driver.App, argument A) Dataset[T] {
@@ -67,8 +74,12 @@ var (
 )
 
 // Operator returns the operator that reads the dataset, within a definition that has it in its argument.
-func (d Dataset[T]) Operator() *Operator {
-	op := NewOperator("Dataset", readDataset[T])
+func (d Dataset[T]) Operator() *Operator { return d.OperatorOfPart(nil) }
+
+// OperatorOfPart is Operator for a reader that needs only a part of each record. Records that come
+// from disk are decoded by the given form, which may leave the rest out. Others come whole.
+func (d Dataset[T]) OperatorOfPart(form store.Form[T]) *Operator {
+	op := NewOperator("Dataset", func(p Partition, yield func([]T) bool) { readDataset(p, form, yield) })
 	op.dataset = d.handle.ref
 	if op.dataset == nil {
 		op.Refuse(errNotMade)

@@ -63,8 +63,9 @@ func formOf[T any]() (store.Form[T], error) {
 	return codec.For[T]()
 }
 
-// readDataset is the Compute of a Dataset, and the one place that asks the store.
-func readDataset[T any](p Partition, yield func([]T) bool) {
+// readDataset is the Compute of a Dataset, and the one place that asks the store. It reads
+// through part, unless that is nil.
+func readDataset[T any](p Partition, part store.Form[T], yield func([]T) bool) {
 	r, spec := p.run, p.run.stage.Instances[p.node.dataset.id]
 	compute := func(yield func([]T) bool) {
 		if in := r.instance(p.node.dataset.id); in != nil {
@@ -83,6 +84,9 @@ func readDataset[T any](p Partition, yield func([]T) bool) {
 	lease, found := r.lease(id, spec.Name)
 	if lease != nil {
 		r.reportStored(spec, p.Index, lease.Note.(metadata))
+		if part != nil {
+			form = part
+		}
 		if err := store.Read(lease, r.Meter, form, yield); err != nil {
 			r.failed(fmt.Errorf("partition %d of %s: %w", p.Index, spec.Name, err))
 		}

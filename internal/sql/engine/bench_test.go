@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"strings"
 	"testing"
 
 	"example.com/tandem/internal/runtime/driver"
@@ -24,5 +25,20 @@ func BenchmarkSmallQuery(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkUnionOfManyScans has a task for each branch, so it shows what a task pays for the others.
+func BenchmarkUnionOfManyScans(b *testing.B) {
+	app := driver.Of(tandemtest.App(b))
+	for name, kind := range kinds {
+		b.Run(name, func(b *testing.B) {
+			a := newAnalyst(b, app, kind)
+			a.table("t", "SELECT id FROM range(10)")
+			query := "SELECT sum(id) FROM (SELECT id FROM t" + strings.Repeat(" UNION ALL SELECT id FROM t", 499) + ")"
+			for b.Loop() {
+				a.expect(query, 500*45)
+			}
+		})
 	}
 }

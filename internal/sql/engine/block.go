@@ -5,6 +5,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/store"
+	"example.com/tandem/internal/sql/plan"
 )
 
 // A Block is a batch as one record of a dataset, or of a file between jobs.
@@ -42,6 +43,25 @@ func (blockForm) AppendBatch(dst []byte, blocks []Block) []byte {
 
 func (blockForm) DecodeBatch(src []byte, into []Block) ([]Block, error) {
 	b, err := columns.DecodeBatch(src)
+	return append(into, Block{Batch: b}), err
+}
+
+// A partForm decodes only the columns that a scan reads.
+type partForm struct {
+	blockForm
+	wanted []bool
+}
+
+func formOfColumns(scan *plan.Scan) partForm {
+	wanted := make([]bool, len(scan.Table.Schema))
+	for _, field := range scan.Fields {
+		wanted[field] = true
+	}
+	return partForm{wanted: wanted}
+}
+
+func (f partForm) DecodeBatch(src []byte, into []Block) ([]Block, error) {
+	b, err := columns.DecodeColumns(src, func(place int) bool { return place < len(f.wanted) && f.wanted[place] })
 	return append(into, Block{Batch: b}), err
 }
 

@@ -16,10 +16,10 @@ type graphToWrite struct {
 }
 
 var (
-	rowsDefinition  = lineage.Define[graph, Block](definitionName, func(g graph) *lineage.Operator { return g.blocks() })
+	rowsDefinition  = lineage.Define[graph, Block](definitionName, func(g graph) *lineage.Operator { return g.blocks() }).Titled(queryTitle)
 	writeDefinition = lineage.DefineAction(definitionName+".Write", func(w graphToWrite) lineage.Action[int64] {
 		return lineage.Save(w.Graph.rows(), source.Output(w.To, resultSchema(&w.Graph.Plan)))
-	})
+	}).Titled(queryTitle)
 )
 
 // A graphRunner runs a query on the cached engine.

@@ -107,8 +107,10 @@ type query struct {
 	counters meter.Counters
 }
 
-// definitionName is taken in both engines, so it is one that no user would choose.
-const definitionName = "tandem sql"
+const (
+	definitionName = "tandem sql" // It is taken in both engines, so it is one that no user would choose.
+	queryTitle     = "query"      // It names a query's jobs.
+)
 
 func (e *engine) divide(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, streamed bool) (*query, error) {
 	trackers, err := e.app.Trackers(ctx)

@@ -106,7 +106,7 @@ func (g *graph) scan(n *plan.Scan) *lineage.Operator {
 				return
 			}
 		}
-	}, g.Tables[n.Table.Dataset].Operator())
+	}, g.Tables[n.Table.Dataset].OperatorOfPart(formOfColumns(n)))
 }
 
 // sideBySide returns an operator that has the partitions of each of its parents in turn.

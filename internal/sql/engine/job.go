@@ -43,7 +43,7 @@ func jobFiles(workDir string, job int) records.Input[Block] {
 }
 
 func (b *jobBuilder) build() mapred.Job {
-	j := mapred.Job{Name: fmt.Sprintf("%s, job %d of %d", definitionName, b.Number+1, b.Jobs), Map: b.runMap}
+	j := mapred.Job{Name: fmt.Sprintf("%s, job %d of %d", queryTitle, b.Number+1, b.Jobs), Map: b.runMap}
 	for _, in := range b.Job.Inputs {
 		j.Inputs = append(j.Inputs, b.input(in))
 		if b.Plan.Stages[in.Stage].To.Kind == physical.ByRange && b.Job.Reduce != nil {

@@ -32,14 +32,14 @@ var kinds = map[string]engine.Kind{"cached": engine.Cached, "mapreduce": engine.
 // An analyst runs statements in one session.
 type analyst struct {
 	*session.Session
-	t *testing.T
+	t testing.TB
 
 	// These are of the last script.
 	jobs     []*driver.Result
 	counters meter.Counters
 }
 
-func newAnalyst(t *testing.T, app *driver.App, kind engine.Kind) *analyst {
+func newAnalyst(t testing.TB, app *driver.App, kind engine.Kind) *analyst {
 	return &analyst{Session: session.New(app, kind), t: t}
 }
 

@@ -136,6 +136,26 @@ func TestAHotKeyIsLargerThanMemory(t *testing.T) {
 	})
 }
 
+func TestLargeValuesAreMadeAFewRowsAtATime(t *testing.T) {
+	const n, width = 300, 100_000
+	a := newAnalyst(t, driver.Of(tandemtest.App(t)), engine.Cached)
+	wide := fmt.Sprintf("repeat(string(id %% 10), %d)", width)
+	rows := 0
+	must(0, a.stream(t.Context(), fmt.Sprintf("SELECT id, %s FROM range(%d)", wide, n), func(b columns.Batch) error {
+		if b.PlainSize() > 4<<20 || b.Columns[0].Spell(0) != fmt.Sprint(rows) {
+			t.Errorf("after %d rows, a batch of %d bytes begins with %s", rows, b.PlainSize(), b.Columns[0].Spell(0))
+		}
+		rows += b.Len
+		return nil
+	}))
+	if name := a.jobs[0].Job.Name; rows != n || name != "query" {
+		t.Errorf("the job %q gave %d rows", name, rows)
+	}
+	a.expect(fmt.Sprintf("SELECT sum(id) FROM range(%d) WHERE id >= 100 AND %s LIKE '%%77'", n, wide), 20*(107+297)/2)
+	a.expect(fmt.Sprintf("SELECT sum(ascii(%s) - 48) FILTER (WHERE id > 9) FROM range(%d) GROUP BY id %% 2 ORDER BY 1 DESC LIMIT 1", wide, n), 29*25)
+	a.expect("SELECT sum(id * x) FROM range(100) LATERAL VIEW explode(sequence(id - id, 10000)) AS x", 4950*5000*10001)
+}
+
 func TestWriting(t *testing.T) {
 	onBothEngines(t, driver.Of(tandemtest.App(t)), func(t *testing.T, a *analyst) {
 		dir := a.table("t", "SELECT id FROM range(0, 100, 1, 4) WHERE id < 50")

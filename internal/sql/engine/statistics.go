@@ -33,7 +33,7 @@ var measureDefinition = lineage.DefineAction(definitionName+".Cache", func(t tab
 			return total, err
 		},
 	}
-})
+}).Titled("cache table")
 
 // measure reads all of a cached table, and so fills it.
 func measure(ctx context.Context, app *driver.App, t table) (plan.Statistics, error) {
