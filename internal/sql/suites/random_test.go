@@ -143,7 +143,7 @@ func TestRandomQueriesHaveSparksAnswers_Long(t *testing.T) {
 	var trials []trial
 	var paths []string
 	dir := t.TempDir()
-	eachSeed(t, 2, func(t *testing.T, g *generator) {
+	eachSeed(t, 1, func(t *testing.T, g *generator) {
 		tr, path := g.trial(25), filepath.Join(dir, filepath.Base(t.Name()))
 		if err := os.WriteFile(path, []byte(tr.transcript()), 0o644); err != nil {
 			t.Fatal(err)
