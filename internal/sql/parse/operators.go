@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"strings"
-
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/syntax"
 )
@@ -131,42 +129,6 @@ func fieldsOf(e syntax.Expr) []syntax.Expr {
 		}
 	}
 	return fields
-}
-
-// like reads what follows LIKE or ILIKE.
-func (p *parser) like(start int, value syntax.Expr, weight int, not bool) syntax.Expr {
-	name := strings.ToLower(p.tokens[p.pos-1].key)
-	if !p.seesAny("ANY", "SOME", "ALL") || !p.peek(1).is("(") {
-		args := []syntax.Expr{value, p.value()}
-		if p.peek(1).kind == str && p.accept("ESCAPE") {
-			args = append(args, p.escapeCharacter())
-		}
-		return p.negatedIf(not, start, p.call(start, name, args...))
-	}
-	connective := "or"
-	if p.expectAny("ANY", "SOME", "ALL") == "ALL" {
-		connective = "and"
-	}
-	if p.accept("(", ")") {
-		p.fail(start, "_LEGACY_ERROR_TEMP_0064", "the list of patterns is empty")
-	}
-	tests := parenthesized(p, func() syntax.Expr {
-		p.repeat(weight)
-		return p.negatedIf(not, start, p.call(start, name, value, p.expr()))
-	})
-	if len(tests) == 1 {
-		return tests[0]
-	}
-	return p.call(start, connective, tests...)
-}
-
-func (p *parser) escapeCharacter() syntax.Expr {
-	start := p.pos
-	escape := p.string()
-	if len([]rune(escape)) != 1 {
-		p.fail(start, "INVALID_ESC", "ESCAPE takes one character")
-	}
-	return p.literal(start, columns.Texts(escape))
 }
 
 // binaryOperator returns how tightly an operator binds, which is 0 if it isn't one, and its function.

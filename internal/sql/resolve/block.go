@@ -23,6 +23,7 @@ type block struct {
 	// reads has the first place at which each column of the input is read outside an aggregate.
 	reads map[plan.ColumnID]syntax.Node
 	aggregation
+	timeWindow *timeWindow
 }
 
 // A pending is columns that a step is yet to compute, unless it is placed.

@@ -18,7 +18,7 @@ func (c *clause) call(e *syntax.Call) term {
 		return c.grouping(e)
 	case "get_field", "get_item":
 		if len(e.Args) == 2 {
-			return c.extract(e, c.expr(e.Args[0]), c.expr(e.Args[1]))
+			return c.extract(e, c.container(e.Args[0]), c.expr(e.Args[1]))
 		}
 	}
 	f := c.function(e)
@@ -34,6 +34,8 @@ func (c *clause) call(e *syntax.Call) term {
 		fail(e, "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "%s makes rows, so it can't be within an expression", e.Name)
 	case f.Kind == function.Generator:
 		fail(e, "UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "%s makes rows, so it can't be in %s", e.Name, c.title)
+	case f.Name == timeWindowName:
+		return c.timeWindowCall(e, f)
 	case f.Name == "struct":
 		fields := c.arguments(e.Args)
 		return term{Expr: c.structOf(e, fields), label: callLabel(e.Name, labelsOf(fields))}
@@ -127,7 +129,7 @@ func (c *clause) callArguments(e *syntax.Call, f *function.Function) (args []ter
 		return each(e.Args, c.expr), nil
 	}
 	if !slices.Contains(higherOrderFunctions, f.Name) {
-		return c.arguments(e.Args), nil
+		return c.arguments(positional(e, f)), nil
 	}
 	args, lambdas = make([]term, len(e.Args)), map[int]*syntax.Lambda{}
 	for i, arg := range e.Args {

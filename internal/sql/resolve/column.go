@@ -58,7 +58,7 @@ func (c *clause) local(at syntax.Node, parts []string) (_ term, fields []string,
 func (c *clause) inputColumn(at syntax.Node, parts []string) (_ term, fields []string, found bool) {
 	a, fields := c.input.find(at, parts)
 	if a == nil {
-		return term{}, nil, false
+		return c.timeWindowColumn(at, parts)
 	}
 	return c.read(at, a, parts[len(parts)-len(fields)-1]), fields, true
 }
@@ -128,6 +128,17 @@ func firstNames(names []string) string {
 		listed = append(listed, "…")
 	}
 	return "; the columns are " + strings.Join(listed, ", ")
+}
+
+// container resolves the x of x[key]. An alias whose value has no parts doesn't hide a column there.
+func (c *clause) container(e syntax.Expr) term {
+	t := c.expr(e)
+	if column, is := e.(*syntax.Column); is && !t.Type.Kind.Nested() && c.inputHas(column.Parts) {
+		plain := *c
+		plain.lookup = nil
+		return plain.expr(e)
+	}
+	return t
 }
 
 // extract resolves both base.key and base[key], which mean the same.

@@ -82,6 +82,8 @@ func (c *clause) expr(e syntax.Expr) term {
 		return c.alias(e)
 	case *syntax.Call:
 		return c.call(e)
+	case *syntax.LikeList:
+		return term{Expr: c.expr(e.Test).Expr, label: callLabel(e.Name, []string{c.expr(e.Value).label})}
 	case *syntax.Cast:
 		return c.cast(e)
 	case *syntax.Row:
@@ -97,7 +99,7 @@ func (c *clause) expr(e syntax.Expr) term {
 	case *syntax.Lambda:
 		fail(e, misplacedLambda, "a lambda may only be an argument of a function such as transform")
 	case *syntax.NamedArgument:
-		refuse(e, "named arguments")
+		fail(e, "NAMED_PARAMETERS_NOT_SUPPORTED", "this function takes no named arguments")
 	}
 	panic(fmt.Sprintf("resolve: an expression of type %T", e))
 }

@@ -73,12 +73,21 @@ func (b *block) ungrouped(e *plan.Expr) *plan.Expr {
 	if e.Kind == plan.Reference && b.reads[e.ID] != nil {
 		return e
 	}
-	for _, arg := range e.Args {
+	for _, arg := range operandsOf(e) {
 		if stray := b.ungrouped(arg); stray != nil {
 			return stray
 		}
 	}
 	return nil
+}
+
+// operandsOf returns the parts of an expression that may each be a key. Spark cuts a chain of AND or of OR in halves.
+func operandsOf(e *plan.Expr) []*plan.Expr {
+	if e.Kind != plan.And && e.Kind != plan.Or {
+		return e.Args
+	}
+	half := (len(e.Args) + 1) / 2
+	return []*plan.Expr{plan.Connect(e.Kind, e.Args[:half]...), plan.Connect(e.Kind, e.Args[half:]...)}
 }
 
 func (b *block) checkGrouped(at syntax.Node, e *plan.Expr, class string) {
@@ -118,8 +127,9 @@ func (b *block) readKeys(e *plan.Expr) *plan.Expr {
 	if key, isKey := b.keyFor(e); isKey {
 		return key.Ref()
 	}
-	args := each(e.Args, b.readKeys)
-	if slices.Equal(args, e.Args) {
+	operands := operandsOf(e)
+	args := each(operands, b.readKeys)
+	if slices.Equal(args, operands) {
 		return e
 	}
 	copied := *e

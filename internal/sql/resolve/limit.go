@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"math"
+	"slices"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/plan"
@@ -9,25 +10,32 @@ import (
 	"example.com/tandem/internal/sql/types"
 )
 
-func (r *resolver) limit(q *syntax.Limit) relation {
-	input := r.relation(q.Input)
-	limit := &plan.Limit{Input: input.node, Count: plan.NoLimit}
+// limit is a step, since an ORDER BY around it may read columns that the select list within doesn't show.
+func (p *projection) limit(q *syntax.Limit) *projection {
+	limit := &plan.Limit{Count: plan.NoLimit}
 	if q.Count != nil {
-		limit.Count = r.rowCount(q.Count, input, "LIMIT")
+		limit.Count = p.rowCount(q.Count, "LIMIT")
 	}
 	if q.Offset != nil {
-		limit.Offset = r.rowCount(q.Offset, input, "OFFSET")
+		limit.Offset = p.rowCount(q.Offset, "OFFSET")
 	}
 	if limit.Count+limit.Offset > math.MaxInt32 {
 		fail(q, "SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT", "LIMIT and OFFSET add up to more than %d", math.MaxInt32)
 	}
-	input.node = limit
-	return input
+	p.steps = append(p.steps, step{dropsRows: true, build: func(input plan.Node, _ []plan.Column) plan.Node {
+		limit.Input = input
+		return limit
+	}})
+	return p
 }
 
-func (r *resolver) rowCount(e syntax.Expr, input relation, keyword string) int64 {
+func (p *projection) limited() bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool { return s.dropsRows })
+}
+
+func (p *projection) rowCount(e syntax.Expr, keyword string) int64 {
 	const class = "INVALID_LIMIT_LIKE_EXPRESSION."
-	value := r.fold(e, r.newBlock(e, input).clause(keyword).expr(e).Expr)
+	value := p.fold(e, p.keyClause(keyword).expr(e).Expr)
 	switch {
 	case value == nil:
 		fail(e, class+"IS_UNFOLDABLE", "%s needs a constant", keyword)

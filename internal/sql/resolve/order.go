@@ -28,7 +28,7 @@ func (p *projection) sort(q *syntax.Sort) *projection {
 		checkReadable(order[i].Expr, e.Column().Field)
 		checkOrderable(order[i].Expr, e.Type)
 	}
-	p.steps = append(p.steps, step{exprs, func(input plan.Node, by []plan.Column) plan.Node {
+	p.steps = append(p.steps, step{keys: exprs, build: func(input plan.Node, by []plan.Column) plan.Node {
 		if len(by) == 0 {
 			return input
 		}
@@ -43,8 +43,13 @@ func (p *projection) sortsByAll(order []syntax.SortKey) bool {
 		return false
 	}
 	column, is := order[0].Expr.(*syntax.Column)
-	return is && len(column.Parts) == 1 && strings.EqualFold(column.Parts[0], "all") &&
-		len(p.outputs().named("all")) == 0 && (p.aggregates || len(p.input.named("all")) == 0)
+	if !is || len(column.Parts) > 1 || !strings.EqualFold(column.Parts[0], "all") || len(p.outputs().named("all")) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(p.input.named("all"), func(a *attribute) bool {
+		_, isKey := p.keyFor(a.Ref())
+		return isKey || !p.aggregates
+	})
 }
 
 func sortKeys(by []plan.Column, order []syntax.SortKey) []plan.SortKey {
@@ -58,7 +63,7 @@ func sortKeys(by []plan.Column, order []syntax.SortKey) []plan.SortKey {
 func (p *projection) repartition(by []syntax.Expr, partitions int) *projection {
 	c := p.keyClause("DISTRIBUTE BY")
 	exprs := each(by, func(e syntax.Expr) *plan.Expr { return p.key(c, e) })
-	p.steps = append(p.steps, step{exprs, func(input plan.Node, by []plan.Column) plan.Node {
+	p.steps = append(p.steps, step{keys: exprs, build: func(input plan.Node, by []plan.Column) plan.Node {
 		return &plan.Repartition{Input: input, Keys: by, Partitions: partitions}
 	}})
 	return p
@@ -68,7 +73,7 @@ func (p *projection) repartition(by []syntax.Expr, partitions int) *projection {
 func (p *projection) keyClause(title string) *clause {
 	c := p.clause(title)
 	c.lookup = p.findOutput
-	if p.aggregates {
+	if p.aggregates && !p.limited() {
 		c.noAggregates = ""
 	}
 	return c

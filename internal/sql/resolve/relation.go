@@ -53,14 +53,12 @@ func (r *resolver) relationByKind(q syntax.Query) relation {
 		return r.lateralView(q)
 	case *syntax.Filter:
 		return r.where(q)
-	case *syntax.Select, *syntax.Sort, *syntax.Repartition, *syntax.Hint:
+	case *syntax.Select, *syntax.Sort, *syntax.Limit, *syntax.Repartition, *syntax.Hint:
 		return r.projection(q).finish()
 	case *syntax.WithColumn:
 		return r.withColumn(q)
 	case *syntax.SetOperation:
 		return r.setOperation(q)
-	case *syntax.Limit:
-		return r.limit(q)
 	case *syntax.Sample:
 		return r.sample(q)
 	case *syntax.Pivot:

@@ -30,10 +30,11 @@ type item struct {
 	generated bool
 }
 
-// A step orders or divides the rows of a projection.
+// A step orders, divides or limits the rows of a projection.
 type step struct {
-	keys  []*plan.Expr
-	build func(input plan.Node, keys []plan.Column) plan.Node
+	keys      []*plan.Expr
+	build     func(input plan.Node, keys []plan.Column) plan.Node
+	dropsRows bool
 }
 
 func (r *resolver) projection(q syntax.Query) *projection {
@@ -48,6 +49,8 @@ func (r *resolver) projection(q syntax.Query) *projection {
 		return r.everyColumn(q, all.distinct())
 	case *syntax.Sort:
 		return r.within(q, q.Input).sort(q)
+	case *syntax.Limit:
+		return r.within(q, q.Input).limit(q)
 	case *syntax.Repartition:
 		return r.within(q, q.Input).repartition(q.Keys, q.Partitions)
 	case *syntax.Hint:
@@ -83,6 +86,7 @@ func (r *resolver) selection(q *syntax.Select) *projection {
 	if p.hasSets = hasGroupingSets(q.GroupBy); p.hasSets {
 		p.input = p.input.nullable()
 	}
+	p.findTimeWindow(q.GroupBy)
 	c := p.clause("the select list")
 	c.labelled, c.noAggregates, c.noWindows, c.earlier, c.windows = true, "", "", p.aliases, map[string]*syntax.Window{}
 	for _, named := range q.Windows {
@@ -217,40 +221,6 @@ func (p *projection) finish() relation {
 	for i, it := range p.items {
 		result.visible = append(result.visible, it.attribute(out.add(it.name, exprs[i], it.source != nil)))
 	}
-	exprs = exprs[len(p.items):]
-	for _, s := range p.steps {
-		result.node, exprs = s.build(result.node, each(exprs[:len(s.keys)], out.key)), exprs[len(s.keys):]
-	}
+	result.node = out.addSteps(p.steps, exprs[len(p.items):])
 	return result
-}
-
-// A projector builds a Project.
-type projector struct {
-	*plan.Project
-	*resolver
-	copies map[plan.ColumnID]plan.Column // the output column that has each input column's value
-}
-
-// add adds a column. The first that only reads a column may keep that column's ID.
-func (p projector) add(name string, e *plan.Expr, keepID bool) plan.Column {
-	column := p.IDs.New(name, e.Type, e.Nullable)
-	if _, copied := p.copies[e.ID]; !copied && p.isLocalColumn(e) {
-		if keepID {
-			column.ID = e.ID
-		}
-		p.copies[e.ID] = column
-	}
-	p.Columns, p.Exprs = append(p.Columns, column), append(p.Exprs, e)
-	return column
-}
-
-// key returns a column that has an expression's value, which it adds if there is none.
-func (p projector) key(e *plan.Expr) plan.Column {
-	if e.Kind != plan.Reference {
-		return p.add("key", e, false)
-	}
-	if column, copied := p.copies[e.ID]; copied {
-		return column
-	}
-	return p.add(e.Name, e, true)
 }

@@ -23,7 +23,7 @@ var unbuiltFunctions = strings.Fields(`
 	st_geogfromwkb st_geomfromwkb st_setsrid st_srid theta_difference theta_intersection theta_intersection_agg
 	theta_sketch_agg theta_sketch_estimate theta_union theta_union_agg time time_diff time_trunc to_avro to_csv
 	to_protobuf to_time to_variant_object to_xml try_aes_decrypt try_parse_json try_reflect try_to_time
-	try_variant_get variant_explode variant_explode_outer variant_get window window_time xpath xpath_boolean
+	try_variant_get variant_explode variant_explode_outer variant_get window_time xpath xpath_boolean
 	xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short xpath_string`)
 
 var unbuiltTableFunctions = []string{"collations", "python_worker_logs", "sql_keywords", "variant_explode", "variant_explode_outer"}

@@ -93,6 +93,14 @@ type Call struct {
 	Over        *Window // may be nil
 }
 
+// A LikeList is x LIKE ANY or ALL of some string literals. It only gives its Test another name as a column.
+type LikeList struct {
+	expr
+	Name  string // such as likeany or notlikeall
+	Value Expr   // x, or lower(x) for ILIKE
+	Test  Expr
+}
+
 // A NullTreatment is IGNORE NULLS or RESPECT NULLS.
 type NullTreatment uint8
 

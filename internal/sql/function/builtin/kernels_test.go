@@ -31,6 +31,7 @@ var examples = map[string]string{
 	"parse_url": "$'12'; 'PATH'", "try_parse_url": "$'12'; 'PATH'", "stack": "2; $2; $2",
 	"array_insert": "$array(2, 1); 1; $2", "get": "$array(2, 1); 1", "element_at": "$array(2, 1); 1", "try_element_at": "$map('a', 1); 'a'",
 	"get_json_object": `$'{"a": [1]}'; '$.a[*]'`, "json_array_length": "$'[1]'", "from_json": `$'{"a": [1]}'; 'a ARRAY<INT>'`, "schema_of_json": "'[1]'",
+	"window":             "$date'2020-02-29'; '2 hours'; '1 hour'",
 	"uniform":            "1; 10",
 	"randstr":            "5",
 	"extract":            "'year'; $date'2020-02-29'",

@@ -18,7 +18,7 @@ import (
 var Families = []function.Family{{
 	Title: "Dates and times",
 	Functions: slices.Concat(
-		present, fields, extraction, dayFunctions, unitFunctions, truncation, textFunctions, epochFunctions, zoneFunctions,
+		present, fields, extraction, dayFunctions, unitFunctions, truncation, textFunctions, epochFunctions, zoneFunctions, windowFunctions,
 		constructors, momentOperators, intervalOperators,
 	),
 }}

@@ -106,7 +106,10 @@ func toCharLabel(c function.Call, _ []string) string {
 	if e, err := resolveToChar(c); err == nil && len(e.Args) == 1 {
 		return function.Showing()(e.Name, c.Labels[:1])
 	}
-	return function.Showing()(c.Name, c.Labels)
+	if c.Args[0].Type.Kind == columns.Binary {
+		return function.Showing()(c.Name, c.Labels)
+	}
+	return function.Showing()("to_char", c.Labels)
 }
 
 func toChar(site function.Site) (function.Kernel, error) {
