@@ -131,10 +131,13 @@ func (l *Layout) assignByName() error {
 		}
 	}
 	if lacking == nil {
-		return nil
+		return l.checkAllRead()
 	}
 	if i := slices.IndexFunc(l.header, func(name string) bool { return !utf8.ValidString(name) }); i >= 0 {
 		return fmt.Errorf("it has no column %s, and %q in its header %w", strings.Join(lacking, " or "), clip(l.header[i]), ErrNotUTF8)
+	}
+	if l.table.spelled {
+		return fmt.Errorf("it has no column %s, as the first file has; its header has %s; %s", strings.Join(lacking, " or "), list(l.header[:filled(l.header)]), ownTable)
 	}
 	hint := ""
 	if l.table.named(l.header) == 0 && !l.table.readsNumbers() {
@@ -142,6 +145,18 @@ func (l *Layout) assignByName() error {
 	}
 	return fmt.Errorf("it has no column %s; its header has %s; map other names with %s%s",
 		strings.Join(lacking, " or "), list(l.header[:filled(l.header)]), columnsOption, hint)
+}
+
+const ownTable = "make a table of each kind of file"
+
+// checkAllRead refuses a column that would be lost, where the fields are only those of the first file.
+func (l *Layout) checkAllRead() error {
+	for i, name := range l.header {
+		if l.table.spelled && name != "" && l.columns[i].kind == kindUnused {
+			return fmt.Errorf("it has the column %q, which the first file lacks; %s", clip(name), ownTable)
+		}
+	}
+	return nil
 }
 
 func (l *Layout) assignByPosition(first []string) error {

@@ -62,6 +62,8 @@ func (l *Layout) findHeader(r candidate, usual []string) {
 	for i, row := range top {
 		below := r.rows[i+1:]
 		switch {
+		case t.spelled && len(l.header) > 1 && len(l.header) < width && !couldFollowTitle(r.rows[i:], len(l.header)):
+			return
 		case r.isTitle(i, width):
 			l.header, l.Start = nil, row.end
 		case t.isHeader(row.cells, below) || t.options.Header && l.header == nil:
@@ -75,6 +77,32 @@ func (l *Layout) findHeader(r candidate, usual []string) {
 	}
 	// With no data in sight, let the first row explain what is wrong.
 	l.header, l.Start = r.rows[0].cells, r.rows[0].end
+}
+
+// couldFollowTitle reports whether some rows show that the few words above them aren't their
+// header. Rows that only end in a separator don't, and nor do words alone, of which any may be data.
+func couldFollowTitle(rows []row, words int) bool {
+	return slices.ContainsFunc(rows, func(r row) bool { return filled(r.cells) > words && slices.ContainsFunc(r.cells, isValue) })
+}
+
+// checkTitle refuses a title that may as well be the header of one column whose cells hold the
+// separator. An empty line below it shows that it is a title, and so does a header above values.
+func (l *Layout) checkTitle(r candidate) error {
+	t, rows := l.table, r.rows
+	if !t.spelled || t.slice == nil || t.options.Separator != "" || r.separator == ' ' || len(rows) < 2 {
+		return nil
+	}
+	title := rows[0].cells
+	if l.Start < rows[0].end || len(title) > 1 || len(rows[1].cells) < 2 || rows[1].start > rows[0].end || strings.HasPrefix(title[0], "#") ||
+		l.header != nil && couldFollowTitle(rows[2:], 1) || r.usualWidth() < 2 {
+		return nil
+	}
+	other := "tab"
+	if r.separator == '\t' {
+		other = "comma"
+	}
+	return fmt.Errorf("its first line (%s) may be a title, or the header of its only column; give --separator '%s' if it is a title, or else --separator %s",
+		list(title), separatorNames[r.separator], other)
 }
 
 // groupsColumns reports whether cells only name groups of columns, as a spreadsheet's merged

@@ -107,6 +107,9 @@ func (l *Layout) findTop(head string, whole bool, reference *Layout) error {
 		if !t.options.NoHeader {
 			l.findHeader(r, reference.header)
 		}
+		if err := l.checkTitle(r); err != nil {
+			return err
+		}
 	}
 	l.Dialect = r.Dialect
 	l.quotesText = slices.ContainsFunc(r.rows, func(row row) bool {

@@ -14,10 +14,16 @@ import (
 // maxFields stops an inference from objects whose names are data, which only a map can hold.
 const maxFields = 100_000
 
+// exactDigits is how many digits of a whole number a double is sure to hold.
+const exactDigits = 15
+
 // An Inference finds the type that holds many JSON values. Its zero value has seen none.
 type Inference struct {
 	// PrimitivesAsString makes every number and boolean a string.
 	PrimitivesAsString bool
+	// Lossless makes strings where Spark's type can't hold every value: of numbers among which
+	// is an empty string, and of fractions among which is a whole number too long for a double.
+	Lossless bool
 
 	document
 	root   shape
@@ -27,7 +33,7 @@ type Inference struct {
 // A shape is what the values at one place have in common.
 type shape struct {
 	kind    columns.Kind // Null until there is a value, and String if they have nothing in common
-	digits  int          // of a Decimal
+	digits  int          // of the longest whole number
 	element *shape
 	fields  map[string]*shape
 }
@@ -91,7 +97,7 @@ func (in *Inference) field(s *shape, name string) *shape {
 
 func (in *Inference) kindOf(i int32) (_ columns.Kind, digits int) {
 	switch n := in.nodes[i]; {
-	case n.kind == null || n.kind.isString() && int(n.end-n.start) == len(`""`):
+	case n.kind == null || n.kind.isString() && int(n.end-n.start) == len(`""`) && !in.Lossless:
 		return columns.Null, 0
 	case n.kind == array:
 		return columns.List, 0
@@ -102,13 +108,14 @@ func (in *Inference) kindOf(i int32) (_ columns.Kind, digits int) {
 	case n.kind == boolean:
 		return columns.Bool, 0
 	case n.kind == integer:
+		digits = len(strings.TrimPrefix(in.raw(i), "-"))
 		if _, fits := cast.ParseInteger(in.raw(i)); fits {
-			return columns.Int64, 0
-		} else if digits = len(strings.TrimPrefix(in.raw(i), "-")); digits <= columns.MaxPrecision {
+			return columns.Int64, digits
+		} else if digits <= columns.MaxPrecision {
 			return columns.Decimal, digits
 		}
 	}
-	return columns.Float64, 0
+	return columns.Float64, digits
 }
 
 // widen makes room for values of a kind.
@@ -123,7 +130,7 @@ func (s *shape) widen(kind columns.Kind, digits int) {
 	case !isNumber(s.kind) || !isNumber(kind):
 		*s = shape{kind: columns.String}
 	case s.kind == columns.Float64 || kind == columns.Float64:
-		s.kind = columns.Float64
+		s.kind, s.digits = columns.Float64, max(s.digits, digits)
 	default:
 		s.kind, s.digits = columns.Decimal, max(s.digits, digits, types.AsDecimal(types.Bigint).Precision)
 	}
@@ -150,23 +157,27 @@ func (in *Inference) Type() (columns.Type, error) {
 	if in.fields > maxFields {
 		return columns.Type{}, sqlerr.New(sqlerr.LimitExceeded, "the JSON has over %d different fields; give a schema, with a map where the names are data", maxFields)
 	}
-	t, _ := in.root.typ()
+	t, _ := in.typeOf(&in.root)
 	return t, nil
 }
 
-func (s *shape) typ() (t columns.Type, kept bool) {
+func (in *Inference) typeOf(s *shape) (t columns.Type, kept bool) {
 	switch s.kind {
 	case columns.Null:
 		return types.String, true
 	case columns.Decimal:
 		return types.Decimal(s.digits, 0), true
+	case columns.Float64:
+		if in.Lossless && s.digits > exactDigits {
+			return types.String, true
+		}
 	case columns.List:
-		t, kept = s.element.typ()
+		t, kept = in.typeOf(s.element)
 		return columns.ListOf(t, true), kept
 	}
 	t.Kind = s.kind
 	for _, name := range slices.Sorted(maps.Keys(s.fields)) {
-		if field, kept := s.fields[name].typ(); kept && name != "" {
+		if field, kept := in.typeOf(s.fields[name]); kept && name != "" {
 			t.Fields = append(t.Fields, columns.Field{Name: name, Type: field, Nullable: true})
 		}
 	}

@@ -123,7 +123,8 @@ func shortFraction(cell string, decimal byte) (_ float64, ok bool) {
 }
 
 // number classifies a cell, and leaves its plain spelling in e.plain. An id isn't a number: it has
-// leading zeros, or too many digits for a bigint, or a plus sign as a telephone number has.
+// leading zeros, or too many digits for a bigint, or a plus sign as a telephone number has. Nor is
+// an amount so large that a double would change its hundredths.
 func (e *evidence) number(cell string, decimal byte) numberClass {
 	const shortestTelephone = 8
 	var ok bool
@@ -143,6 +144,8 @@ func (e *evidence) number(cell string, decimal byte) numberClass {
 			if _, err := strconv.ParseFloat(digits, 64); err != nil {
 				return notNumber
 			}
+		} else if losesHundredths(digits) {
+			return notNumber
 		}
 		return fraction
 	case cell[0] == '+' && len(digits) >= shortestTelephone:
@@ -154,6 +157,15 @@ func (e *evidence) number(cell string, decimal byte) numberClass {
 		return notNumber
 	}
 	return longWhole
+}
+
+func losesHundredths(digits string) bool {
+	point := strings.IndexByte(digits, '.')
+	if point+len("00") <= exactDigits {
+		return false
+	}
+	value, _ := strconv.ParseFloat(digits, 64)
+	return strconv.FormatFloat(value, 'f', len(digits)-point-1, 64) != digits
 }
 
 func (e *evidence) text() string { return unsafe.String(unsafe.SliceData(e.plain), len(e.plain)) }

@@ -62,7 +62,7 @@ func (j jsonFormat) infer(in *inspection) (_ columns.Schema, lines int64, _ erro
 	found := make([]jsonvalue.Inference, len(splits))
 	var count, malformed atomic.Int64
 	err = survey(in, input, splits, func(split int, _ filesys.Span) func([]string, func(int, error) error) error {
-		found[split].PrimitivesAsString = j.primitivesAsString
+		found[split].PrimitivesAsString, found[split].Lossless = j.primitivesAsString, in.lossless
 		return func(texts []string, bad func(int, error) error) error {
 			count.Add(int64(len(texts)))
 			for i, text := range texts {
@@ -75,7 +75,7 @@ func (j jsonFormat) infer(in *inspection) (_ columns.Schema, lines int64, _ erro
 			return nil
 		}
 	})
-	var all jsonvalue.Inference
+	all := jsonvalue.Inference{Lossless: in.lossless}
 	for i := range found {
 		all.Merge(&found[i])
 	}

@@ -21,8 +21,8 @@ func foldersOf(file filesys.File) []filesys.PartitionValue {
 
 // partitionColumns returns the columns that the files' folders name. Each has its type in
 // the given schema, or else the one that Spark would infer.
-func partitionColumns(files []filesys.File, given columns.Schema, zone string) (schema columns.Schema, _ error) {
-	files = slices.CompactFunc(slices.Clone(files), func(a, b filesys.File) bool { return filesys.Dir(a.Path) == filesys.Dir(b.Path) })
+func partitionColumns(in *inspection, given columns.Schema) (schema columns.Schema, _ error) {
+	files := slices.CompactFunc(slices.Clone(in.files), func(a, b filesys.File) bool { return filesys.Dir(a.Path) == filesys.Dir(b.Path) })
 	for i, file := range files {
 		values := foldersOf(file)
 		for j := 0; i == 0 && j < len(values); j++ {
@@ -35,7 +35,7 @@ func partitionColumns(files []filesys.File, given columns.Schema, zone string) (
 			return nil, sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s and %s lie in folders for different columns", files[0].Path, file.Path)
 		}
 		for j, value := range values {
-			schema[j].Type = widerPartitionType(schema[j].Type, partitionType(value.Text))
+			schema[j].Type = widerPartitionType(schema[j].Type, partitionType(value.Text, in.lossless))
 		}
 	}
 	named := indexNames(given)
@@ -44,7 +44,7 @@ func partitionColumns(files []filesys.File, given columns.Schema, zone string) (
 			schema[i].Name, schema[i].Type = given[at].Name, given[at].Type
 		}
 	}
-	_, err := partitionValues(files, schema, zone)
+	_, err := partitionValues(files, schema, in.table.Zone)
 	return schema, err
 }
 
@@ -61,10 +61,10 @@ func columnsNamed(schema columns.Schema, names []string) (partitions columns.Sch
 
 var partitionTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d)?)?$`)
 
-func partitionType(text string) columns.Type {
+func partitionType(text string, keepIDs bool) columns.Type {
 	if text == "" {
 		return types.Null
-	} else if number, ok := numberType(text); ok {
+	} else if number, ok := numberType(text); ok && (!keepIDs || new(evidence).number(text, '.') != notNumber) {
 		return number
 	}
 	t := types.Date

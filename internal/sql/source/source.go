@@ -52,6 +52,8 @@ type inspection struct {
 	fs    *filesys.FS
 	table *plan.Files
 	files []filesys.File
+	// lossless is for a table that came with no format. Where Spark's type would change a value, its column is text.
+	lossless bool
 }
 
 // Open finds a table's files, its columns and its statistics. With no Format it finds that and
@@ -63,8 +65,8 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 		return nil, err
 	}
 	files.Digest = digest(listed)
-	in := &inspection{ctx, fs, &files, withBytes(listed)}
-	if files.Format == "" || files.Layout != "" {
+	in := &inspection{ctx, fs, &files, withBytes(listed), files.Format == "" || files.Layout != ""}
+	if in.lossless {
 		if err := detectFormat(in); err != nil {
 			return nil, err
 		}
@@ -73,7 +75,7 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 	if err != nil {
 		return nil, err
 	}
-	partitions, err := partitionColumns(in.files, schema, files.Zone)
+	partitions, err := partitionColumns(in, schema)
 	if err != nil {
 		return nil, err
 	}

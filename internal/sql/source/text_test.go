@@ -47,6 +47,9 @@ func TestWhatIsWrongIsNamed(t *testing.T) {
 		{"parquet", "1,2\n", "", "", "isn't a Parquet file"},
 		{"csv", "", "", "", "[UNABLE_TO_INFER_SCHEMA]"},
 		{"", "\n", "", "", "[UNABLE_TO_INFER_SCHEMA]"},
+		{"", "price\n1,50\n2,25\n3,75\n", "", "", "may be a title|--separator 'comma'|--separator tab"},
+		{"", "name\nKing, Ada\nKay, Alan\nWirth, N\n", "", "", "may be a title"},
+		{"", "name,note\nx,y\nz,w,more\nq,r,more\nq,r,more\n", "", "", "f, line 3|3 cells"},
 		{"", "a,b\n1,2\n3,4\n5,6,7\n", "", "", "f, line 4|3 cells"},
 	} {
 		wantWords(t, contents(t, holding(t, c.format, "f", c.text, strings.Fields(c.options)...), c.schema), strings.Split(c.words, "|")...)
@@ -63,21 +66,26 @@ func TestLayoutAndTypesAreFound(t *testing.T) {
 			"zip:string,long:string,phone:string,mixed:string,fits:bigint,code:string\n10001|1|+919812345678|0.5|9007199254740993|12E456\n02134|12345678901234567890|1|9007199254740993|-1|1"},
 		"a spreadsheet's": {"\ufeffRain, by farm;;\r\n;;\r\nfarm;mm;kg\r\n\"a;b\";1,5;1.200\r\nc;2;3\r\nTotal;3,5;1.203\r\n",
 			"farm:string,mm:double,kg:bigint\na;b|1.5|1200\nc|2.0|3"},
-		"totals under numbers":    {"year,t\n2019,1.5\n2020,2\nTotal,3.5\n", "year:bigint,t:double\n2019|1.5\n2020|2.0"},
-		"a row that is no total":  {"id,t\n1,1.5\n2,2\nTotal,9\n", "id:string,t:double\n1|1.5\n2|2.0\nTotal|9.0"},
-		"a repeated header":       {"a,b\nx,1\na,b\ny,2\n", "a:string,b:bigint\nx|1\ny|2"},
-		"groups of columns":       {"Farm,,Crop,\nid,name,kind,t\n1,a,b,2\n", "id:bigint,name:string,kind:string,t:bigint\n1|a|b|2"},
-		"a header as a comment":   {"# from\tto\n1\t2\n", "from:bigint,to:bigint\n1|2"},
-		"no header":               {"a\t1\nb\t2\n", "_c0:string,_c1:bigint\na|1\nb|2"},
-		"odd names":               {",a,A,a1,\n0,1,2,3,\n1,4,5,6,\n", "_c0:bigint,a1_:bigint,A2:bigint,a1:bigint\n0|1|2|3\n1|4|5|6"},
-		"one column of words":     {"name\nAda King\nAlan Kay\n", "name:string\nAda King\nAlan Kay"},
-		"spaces":                  {"1 2.5\n3  4\n", "_c0:bigint,_c1:double\n1|2.5\n3|4.0"},
-		"what is ambiguous":       {"d;n\n01/02/2024;1.234\n", "d:string,n:string\n01/02/2024|1.234"},
-		"another column shows it": {"d,e\n01/02/2024,12/31/2024\n", "d:date,e:date\n2024-01-02|2024-12-31"},
-		"not finite":              {"x,y\nnan,1\n-inf,2\n", "x:double,y:bigint\nNaN|1\n-Infinity|2"},
-		"only a header":           {"a,b\n", "a:string,b:string"},
-		"JSON lines":              {"{\"a\":1}\n{\"b\":\"x\"}\n", "a:bigint,b:string\n1|<nil>\n<nil>|x"},
-		"a JSON document":         {"[\n  {\"a\": 1},\n  {\"a\": 2}\n]\n", "a:bigint\n1\n2"},
+		"totals under numbers":      {"year,t\n2019,1.5\n2020,2\nTotal,3.5\n", "year:bigint,t:double\n2019|1.5\n2020|2.0"},
+		"a row that is no total":    {"id,t\n1,1.5\n2,2\nTotal,9\n", "id:string,t:double\n1|1.5\n2|2.0\nTotal|9.0"},
+		"a repeated header":         {"a,b\nx,1\na,b\ny,2\n", "a:string,b:bigint\nx|1\ny|2"},
+		"groups of columns":         {"Farm,,Crop,\nid,name,kind,t\n1,a,b,2\n", "id:bigint,name:string,kind:string,t:bigint\n1|a|b|2"},
+		"a header as a comment":     {"# from\tto\n1\t2\n", "from:bigint,to:bigint\n1|2"},
+		"no header":                 {"a\t1\nb\t2\n", "_c0:string,_c1:bigint\na|1\nb|2"},
+		"odd names":                 {",a,A,a1,\n0,1,2,3,\n1,4,5,6,\n", "_c0:bigint,a1_:bigint,A2:bigint,a1:bigint\n0|1|2|3\n1|4|5|6"},
+		"one column of words":       {"name\nAda King\nAlan Kay\n", "name:string\nAda King\nAlan Kay"},
+		"spaces":                    {"1 2.5\n3  4\n", "_c0:bigint,_c1:double\n1|2.5\n3|4.0"},
+		"what is ambiguous":         {"d;n\n01/02/2024;1.234\n", "d:string,n:string\n01/02/2024|1.234"},
+		"another column shows it":   {"d,e\n01/02/2024,12/31/2024\n", "d:date,e:date\n2024-01-02|2024-12-31"},
+		"not finite":                {"x,y\nnan,1\n-inf,2\n", "x:double,y:bigint\nNaN|1\n-Infinity|2"},
+		"only a header":             {"a,b\n", "a:string,b:string"},
+		"rows that end in commas":   {"name,city\nAda,Pune,\nAlan,Agra,\nNik,Guna,\n", "name:string,city:string\nAda|Pune\nAlan|Agra\nNik|Guna"},
+		"a title above numbers":     {"Farms\nname,t\na,1\nb,2\n", "name:string,t:bigint\na|1\nb|2"},
+		"a title above words":       {"Farms\n\nname,crop\na,rice\nb,oats\n", "name:string,crop:string\na|rice\nb|oats"},
+		"large amounts":             {"a,b\n1234567890123456.78,123456789012345.5\n1,0.33333333333333333333\n", "a:string,b:double\n1234567890123456.78|1.234567890123455E14\n1|0.3333333333333333"},
+		"JSON that no number holds": {"{\"a\":1,\"b\":9007199254740993}\n{\"a\":\"\",\"b\":1.5}\n", "a:string,b:string\n1|9007199254740993\n|1.5"},
+		"JSON lines":                {"{\"a\":1}\n{\"b\":\"x\"}\n", "a:bigint,b:string\n1|<nil>\n<nil>|x"},
+		"a JSON document":           {"[\n  {\"a\": 1},\n  {\"a\": 2}\n]\n", "a:bigint\n1\n2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantLines(t, contents(t, holding(t, "", "f", c.text), ""), strings.Split(c.want, "\n")...)
@@ -89,6 +97,7 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 	const years = "state,2019,2020\nx,1,2\ny,3,4\n"
 	wantWords(t, contents(t, holding(t, "", "f", years), ""), "may be a header or data")
 	wantLines(t, contents(t, holding(t, "", "f", years, "header", "true"), ""), "state:string,2019:bigint,2020:bigint", "x|1|2", "y|3|4")
+	wantLines(t, contents(t, holding(t, "", "f", "price\n1,50\n2,25\n", "separator", "tab"), ""), "price:double", "1.5", "2.25")
 	files := holding(t, "", "f", "d;n;s\n01/02/2024;1.234;bl\xe9\n", "dateorder", "day", "decimal", "comma", "encoding", "latin1")
 	wantLines(t, contents(t, files, ""), "d:date,n:bigint,s:string", "2024-02-01|1234|blé")
 	wantLines(t, contents(t, holding(t, "", "f", `{"a":1}`, "decimal", "comma"), ""), "a:bigint", "1")
@@ -97,6 +106,17 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 func TestFoundFilesAreMatchedByName(t *testing.T) {
 	dir := testenv.Folder(t, map[string]string{"p=1/a.csv": "p,n,s\n9,1,x\n", "p=2/b.csv": "s;p;n\ny;9;2.5\n"})
 	wantLines(t, contents(t, at("", dir), ""), "p:int,n:double,s:string", "1|1.0|x", "2|2.5|y")
+}
+
+func TestAColumnOfALaterFileIsNotLost(t *testing.T) {
+	dir := testenv.Folder(t, map[string]string{"a.csv": "id,n\n1,2\n", "b.csv": "id,n,more\n3,4,5\n"})
+	wantWords(t, contents(t, at("", dir), ""), "b.csv", `the column "more"`)
+}
+
+func TestIDsInFoldersStayTextUnlessTheFormatIsGiven(t *testing.T) {
+	dir := testenv.Folder(t, map[string]string{"zip=007/n=1/f": "1\n", "zip=7/n=2/f": "2\n"})
+	wantLines(t, contents(t, at("", dir), ""), "_c0:bigint,zip:string,n:int", "1|007|1", "2|7|2")
+	wantLines(t, contents(t, at("csv", dir), ""), "_c0:string,zip:int,n:int", "1|7|1", "2|7|2")
 }
 
 func TestThousandsOfColumnsAreMatchedByName(t *testing.T) {
