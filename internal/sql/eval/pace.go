@@ -26,23 +26,40 @@ func CompileInPieces(exprs []*plan.Expr, input []plan.Column, partition int) (fu
 	}, nil
 }
 
-// A pacer chooses how many rows are computed at once. Only computing tells how large a string or an
+// A Pace chooses how many rows are computed at once. Only computing tells how large a string or an
 // array is, so it begins with one row, and goes by the size of what the last rows made. That
 // depends on nothing but the rows, so a task that runs again cuts them in the same places.
-type pacer struct {
-	watched    map[*node]bool
-	growing    bool // Some value has no fixed size.
-	step, seen int64
-	made       int64 // bytes, for the current piece
-}
+type Pace struct{ step, seen int64 }
 
 const (
 	pieceBytes = 2 << 20
 	paceGrowth = 8 // A piece has at most this many times the rows before it.
 )
 
+// Cut passes on a batch's rows as ranges. compute returns how many bytes it has made of one.
+func (p *Pace) Cut(rows int, compute func(start, end int) (made int64, err error)) error {
+	for start := 0; start < rows; {
+		n := min(max(p.step, 1), int64(rows-start))
+		made, err := compute(start, start+int(n))
+		if err != nil {
+			return err
+		}
+		start, p.seen = start+int(n), p.seen+n
+		p.step = min(paceGrowth*p.seen, pieceBytes*n/max(made, 1))
+	}
+	return nil
+}
+
+// A pacer keeps a Pace by the values that some expressions make, even on the way to their results.
+type pacer struct {
+	pace    Pace
+	watched map[*node]bool
+	growing bool  // Some value has no fixed size.
+	made    int64 // bytes, for the current piece
+}
+
 func newPacer(roots []*node) *pacer {
-	p := &pacer{watched: map[*node]bool{}, step: 1}
+	p := &pacer{watched: map[*node]bool{}}
 	p.watch(roots)
 	return p
 }
@@ -85,20 +102,15 @@ func (p *pacer) each(b columns.Batch, compute func(piece columns.Batch) error) e
 	if !p.growing {
 		return compute(b)
 	}
-	for start, all := 0, b.Count(); start < all; {
-		piece, rows := b, min(p.step, int64(all-start))
-		end := start + int(rows)
+	return p.pace.Cut(b.Count(), func(start, end int) (int64, error) {
+		piece := b
 		if b.Selection != nil {
 			piece.Selection = b.Selection[start:end]
-		} else if int(rows) < all {
+		} else if end-start < b.Len {
 			piece.Selection = columns.Sequence(start, end)
 		}
-		p.made = 1
-		if err := compute(piece); err != nil {
-			return err
-		}
-		start, p.seen = end, p.seen+rows
-		p.step = max(min(paceGrowth*p.seen, pieceBytes*rows/p.made), 1)
-	}
-	return nil
+		p.made = 0
+		err := compute(piece)
+		return p.made, err
+	})
 }

@@ -53,6 +53,12 @@ func (f *File) Add(b columns.Batch) error {
 	return err
 }
 
+// Keep adds a batch that isn't empty, and returns a function that reads that one back.
+func (f *File) Keep(b columns.Batch) (read func() (columns.Batch, error), err error) {
+	offset := f.size
+	return func() (columns.Batch, error) { return (&Reader{from: f, offset: offset}).Next() }, f.Add(b)
+}
+
 func (f *File) create() error {
 	if f.file != nil {
 		return nil

@@ -21,6 +21,7 @@ type pages struct {
 	parts []func(rows columns.Batch) (columns.Batch, error)
 	all   []page
 	end   int64 // the next row's position
+	pace  eval.Pace
 
 	memory *task.Reservation
 	size   int64
@@ -48,24 +49,26 @@ func (w *window) addColumns(exprs ...*plan.Expr) (int, error) {
 	return w.pages.addPart(compute), err
 }
 
+// add makes several pages of rows whose arguments are large.
 func (p *pages) add(rows columns.Batch) error {
-	if rows.Len == 0 {
-		return nil
-	}
+	return p.pace.Cut(rows.Len, func(start, end int) (int64, error) { return p.addPage(rows.Slice(start, end)) })
+}
+
+func (p *pages) addPage(rows columns.Batch) (size int64, _ error) {
 	added := page{span: span{p.end, p.end + int64(rows.Len)}}
 	for _, compute := range p.parts {
 		b, err := compute(rows)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		read, err := p.keep(b)
 		if err != nil {
-			return err
+			return 0, err
 		}
-		added.parts = append(added.parts, read)
+		added.parts, size = append(added.parts, read), max(size, b.PlainSize())
 	}
 	p.all, p.end = append(p.all, added), added.end
-	return nil
+	return size, nil
 }
 
 func (p *pages) keep(b columns.Batch) (read func() (columns.Batch, error), err error) {

@@ -280,6 +280,16 @@ func TestListsOfAWholePartitionComeInSmallBatches(t *testing.T) {
 	}
 }
 
+func TestLargeArgumentsAreComputedAFewRowsAtATime(t *testing.T) {
+	q := over(t, inPartitions(1000, 1000))
+	q.call(plan.Frame{}, "count", false, function.Literal(string(make([]byte, 100_000))))
+	rows, most := 0, 0
+	err := q.run(attempt(t, 1<<30), func(b columns.Batch) { rows, most = rows+b.Len, max(most, b.Len) })
+	if err != nil || rows != 1000 || most > 50 {
+		t.Errorf("it ended with %v after %d rows, of which %d were in one page", err, rows, most)
+	}
+}
+
 func TestAFramePastItsLimitIsAnError(t *testing.T) {
 	q := over(t, inPartitions(20_000, 20_000))
 	q.call(plan.Frame{End: plan.Bound{Unbounded: true}}, "collect_list", false, function.Literal(string(make([]byte, 1000))))
