@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/engine/lineage"
 	"example.com/tandem/internal/sql/physical"
@@ -98,7 +99,7 @@ func (g *graph) source(t pipeline.Task, from physical.Source, exchanges []*linea
 
 func (g *graph) scan(n *plan.Scan) *lineage.Operator {
 	if n.Table.Files != nil {
-		return lineage.Read("Scan of "+n.Table.Name, source.Input(n))
+		return lineage.ReadLazily("Scan of "+n.Table.Name, func() records.Input[columns.Batch] { return source.Input(n) })
 	}
 	return lineage.NewOperator("Scan of "+n.Table.Name, func(p lineage.Partition, yield func([]columns.Batch) bool) {
 		for b := range lineage.Records[Block](p.Parent(0)) {
