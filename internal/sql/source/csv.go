@@ -4,41 +4,31 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"unicode/utf8"
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
-	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/csvvalue"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/scalartext"
-	"example.com/tandem/internal/sql/sqlerr"
 )
 
 // csvFormat is CSV with Spark's options and defaults. It guesses nothing.
 type csvFormat struct {
 	textFiles
-	reading, writing dialect
-	malformed        malformedPolicy
-	formats          scalartext.Formats
-	notFinite        map[string]float64
+	*csvvalue.Format
+	malformed malformedPolicy
 
-	header, multiLine       bool
-	inferSchema, preferDate bool
-	quoteAll                bool
+	header, multiLine, inferSchema bool
 }
 
-func newCSV(o *options) *csvFormat {
-	o.onlyAs("true", "enforceSchema", "escapeQuotes")
-	o.oneOf("unescapedQuoteHandling", "stop_at_delimiter")
-	o.oneOf("samplingRatio", "1.0", "1")
-	o.accept("maxColumns", "maxCharsPerColumn") // They only raise limits that tandem doesn't have.
+func newCSV(o *option.Set) *csvFormat {
+	o.OneOf("samplingRatio", "1.0", "1")
 	return &csvFormat{
-		textFiles: newTextFiles(o), reading: newDialect(o, false), writing: newDialect(o, true), malformed: newMalformedPolicy(o), formats: timeFormats(o),
-		notFinite: map[string]float64{o.text("nanValue", "NaN"): math.NaN(), o.text("positiveInf", "Inf"): math.Inf(1), o.text("negativeInf", "-Inf"): math.Inf(-1)},
-		header:    o.flag("header", false), multiLine: o.flag("multiLine", false),
-		inferSchema: o.flag("inferSchema", false), preferDate: o.flag("preferDate", true), quoteAll: o.flag("quoteAll", false),
+		textFiles: newTextFiles(o), Format: csvvalue.New(o), malformed: newMalformedPolicy(o),
+		header: o.Flag("header", false), multiLine: o.Flag("multiLine", false), inferSchema: o.Flag("inferSchema", false),
 	}
 }
 
@@ -51,26 +41,26 @@ func (c *csvFormat) rows(paths []string) records.Input[string] {
 	if !c.multiLine {
 		return c.records(paths, false)
 	}
-	return records.Parse(records.JoinedLines(c.reading.rowLength, paths).Encoding(c.encoding), "trimmed", func(row string) (string, error) {
+	return records.Parse(records.JoinedLines(c.Reading.RowLength, paths).Encoding(c.encoding), "trimmed", func(row string) (string, error) {
 		return strings.TrimRight(row, "\r\n"), nil
 	})
 }
 
 func (c *csvFormat) isRow(text string) bool {
-	return trimControls(text, !c.multiLine, false) != "" && !c.reading.isComment(text)
+	return scalartext.TrimControls(text, !c.multiLine, false) != "" && !c.Reading.IsComment(text)
 }
 
 // A csvRows cuts the rows of one span into cells.
 type csvRows struct {
 	*csvFormat
-	dialect      dialect
+	dialect      csvvalue.Dialect
 	atHeader     bool
 	cells        []string
 	open, spoilt bool // The last row had no closing quote, or wasn't UTF-8.
 }
 
 func (c *csvFormat) rowsOf(span filesys.Span) *csvRows {
-	return &csvRows{csvFormat: c, dialect: c.reading, atHeader: c.header && span.Start == 0}
+	return &csvRows{csvFormat: c, dialect: c.Reading, atHeader: c.header && span.Start == 0}
 }
 
 // cut sets r.cells, and reports whether text is a row of data.
@@ -84,7 +74,7 @@ func (r *csvRows) cut(text string) bool {
 	if r.spoilt = !utf8.ValidString(text); r.spoilt {
 		text = strings.ToValidUTF8(text, "\ufffd")
 	}
-	r.cells, _, r.open = r.dialect.split(r.cells[:0], text)
+	r.cells, _, r.open = r.dialect.Split(r.cells[:0], text)
 	return true
 }
 
@@ -110,7 +100,7 @@ func (r *csvRows) problem(d decoding) error {
 func (c *csvFormat) input(r request) records.Input[columns.Batch] {
 	d := c.malformed.decoding(r)
 	return d.input(c.rows(r.paths), "CSV", func(span filesys.Span) (decoder, error) {
-		parsers, err := c.parsers(d.rowType.Fields)
+		parsers, err := c.Parsers(d.rowType.Fields)
 		from := c.rowsOf(span)
 		return func(rows *columns.Builder, text string) error {
 			if !from.cut(text) {
@@ -118,7 +108,7 @@ func (c *csvFormat) input(r request) records.Input[columns.Batch] {
 			}
 			problem := from.problem(d)
 			for i, place := range d.parsed {
-				if b := rows.Child(i); place >= len(from.cells) || from.cells[place] == c.reading.null {
+				if b := rows.Child(i); place >= len(from.cells) || from.cells[place] == c.Reading.Null {
 					b.AppendNull()
 				} else if !parsers[i](b, from.cells[place]) {
 					b.AppendNull()
@@ -135,47 +125,9 @@ func misfit(place int, column columns.Field, cell string) error {
 	return fmt.Errorf("column %d (%s): %.60q doesn't fit the type %v", place+1, column.Name, cell, column.Type)
 }
 
-func (c *csvFormat) parsers(schema columns.Schema) (_ []cast.Parser, err error) {
-	parsers := make([]cast.Parser, len(schema))
-	for i := 0; i < len(schema) && err == nil; i++ {
-		parsers[i], err = c.parser(schema[i].Type)
-	}
-	return parsers, err
-}
-
-// parser is stricter than a cast for whole numbers and booleans.
-func (c *csvFormat) parser(t columns.Type) (cast.Parser, error) {
-	parse, err := c.formats.Parser(t)
-	switch {
-	case t.Kind.Integer():
-		return func(b *columns.Builder, cell string) bool { return allDigits(unsigned(cell)) && parse(b, cell) }, err
-	case t.Kind == columns.Bool:
-		return func(b *columns.Builder, cell string) bool { return isBoolean(cell) && parse(b, cell) }, err
-	case t.Kind.Float():
-		return c.parseFloat, err
-	}
-	return parse, err
-}
-
-func (c *csvFormat) parseFloat(b *columns.Builder, cell string) bool {
-	value, ok := parseDouble(cell, 8*b.Type.Width())
-	if !ok {
-		value, ok = c.notFinite[cell]
-	}
-	if ok && b.Type.Kind == columns.Float32 {
-		columns.Append(b, float32(value))
-	} else if ok {
-		columns.Append(b, value)
-	}
-	return ok
-}
-
 func (c *csvFormat) output(dir string, schema columns.Schema) records.Output[columns.Batch] {
-	printers, err := c.printers(schema)
-	if c.writing.quote == 0 || c.writing.escape == 0 {
-		err = sqlerr.Refuse("writing CSV with no quote or no escape character")
-	}
-	if err != nil {
+	printers, err := c.Printers(schema)
+	if err = cmp.Or(checkCSVTypes(schema), err); err != nil {
 		return records.Unwritable[columns.Batch](dir, err)
 	}
 	var header []byte
@@ -184,41 +136,19 @@ func (c *csvFormat) output(dir string, schema columns.Schema) records.Output[col
 		for i, field := range schema {
 			names[i] = columns.Texts(field.Name)
 		}
-		header = c.appendRow(nil, names, 0)
+		header = c.AppendRow(nil, names, 0)
 	}
 	return c.lines(dir, ".csv", header, func(batch columns.Batch) (_ func([]byte, int) []byte, err error) {
 		texts := make([]*columns.Vector, len(printers))
 		for i := 0; i < len(texts) && err == nil; i++ {
 			texts[i], err = printers[i](batch.Columns[i])
 		}
-		return func(dst []byte, row int) []byte { return c.appendRow(dst, texts, row) }, err
+		return func(dst []byte, row int) []byte {
+			line := c.AppendRow(dst, texts, row)
+			if len(line) == len(dst) {
+				return c.AppendQuotes(dst) // Spark writes no line for a lone null, and so loses the row.
+			}
+			return line
+		}, err
 	})
-}
-
-func (c *csvFormat) printers(schema columns.Schema) ([]cast.Func, error) {
-	printers, err := make([]cast.Func, len(schema)), checkCSVTypes(schema)
-	for i := 0; i < len(schema) && err == nil; i++ {
-		if printers[i], err = c.formats.Printer(schema[i].Type); schema[i].Type.Kind == columns.Binary {
-			printers[i] = func(v *columns.Vector) (*columns.Vector, error) { return cast.Text(v, "UTC") }
-		}
-	}
-	return printers, err
-}
-
-func (c *csvFormat) appendRow(dst []byte, texts []*columns.Vector, row int) []byte {
-	d := &c.writing
-	for i, v := range texts {
-		if i > 0 {
-			dst = append(dst, d.separator...)
-		}
-		switch {
-		case !v.IsNull(row):
-			dst = d.appendCell(dst, v.Text(row), i == 0, c.quoteAll)
-		case d.null != "":
-			dst = d.appendCell(dst, d.null, i == 0, c.quoteAll)
-		case c.quoteAll || len(texts) == 1: // Spark writes no line for a lone null, and so loses the row.
-			dst = append(dst, d.quote, d.quote)
-		}
-	}
-	return dst
 }

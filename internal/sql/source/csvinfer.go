@@ -9,7 +9,6 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/filesys"
-	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/types"
 )
@@ -25,7 +24,7 @@ func (c *csvFormat) inspect(in *inspection, schema columns.Schema) (_ columns.Sc
 		}
 	}
 	if err = cmp.Or(err, checkCSVTypes(schema), c.malformed.check(schema)); err == nil {
-		_, err = c.parsers(schema)
+		_, err = c.Parsers(schema)
 	}
 	return schema, textStatistics(in.files, schema, rows, usualCell), err
 }
@@ -36,10 +35,10 @@ func (c *csvFormat) firstRowColumns(in *inspection) (schema columns.Schema, _ er
 	if !found {
 		return nil, err
 	}
-	d := c.reading
-	names, _, _ := d.split(nil, strings.ToValidUTF8(text, "\ufffd"))
+	d := c.Reading
+	names, _, _ := d.Split(nil, strings.ToValidUTF8(text, "\ufffd"))
 	for i := range names {
-		if !c.header || names[i] == d.null {
+		if !c.header || names[i] == d.Null {
 			names[i] = ""
 		}
 	}
@@ -72,10 +71,6 @@ func distinctNames(given []string) []string {
 
 // inferTypes reads all of the files, and gives each column the first of Spark's types that holds its cells.
 func (c *csvFormat) inferTypes(in *inspection, schema columns.Schema) (rows int64, _ error) {
-	times, err := c.parsers(columns.Schema{{Type: types.Date}, {Type: types.Timestamp}})
-	if err != nil {
-		return 0, err
-	}
 	input := c.rows(in.table.Paths)
 	splits, err := allSplits(in, input)
 	if err != nil {
@@ -87,10 +82,13 @@ func (c *csvFormat) inferTypes(in *inspection, schema columns.Schema) (rows int6
 		from, soFar := c.rowsOf(span), found[split*len(schema):][:len(schema)]
 		return func(texts []string, _ func(int, error) error) error {
 			count.Add(int64(len(texts)))
-			typer := cellTyper{c, times[0], times[1], columns.NewBuilder(types.Date, 0), columns.NewBuilder(types.Timestamp, 0)}
+			typer, err := c.NewTyper()
+			if err != nil {
+				return err
+			}
 			for _, text := range texts {
 				if from.cut(text) {
-					typer.widen(soFar, from.cells)
+					typer.Widen(soFar, from.cells)
 				}
 			}
 			return nil
@@ -99,56 +97,11 @@ func (c *csvFormat) inferTypes(in *inspection, schema columns.Schema) (rows int6
 	for i := range schema {
 		t := types.Null
 		for split := range splits {
-			t = c.widerType(t, found[split*len(schema)+i])
+			t = c.WiderType(t, found[split*len(schema)+i])
 		}
 		if t.Kind != columns.Null {
 			schema[i].Type = t
 		}
 	}
 	return count.Load(), err
-}
-
-// A cellTyper finds the types of cells. Its builders take the times that it tries to read.
-type cellTyper struct {
-	*csvFormat
-	parseDate, parseTimestamp cast.Parser
-	dates, timestamps         *columns.Builder
-}
-
-func (c cellTyper) widen(soFar []columns.Type, cells []string) {
-	for i, cell := range cells[:min(len(cells), len(soFar))] {
-		if soFar[i].Kind == columns.String || cell == "" || cell == c.reading.null {
-			continue
-		}
-		if t := c.typeOf(cell); t.Kind != soFar[i].Kind || t.Precision > soFar[i].Precision {
-			soFar[i] = c.widerType(soFar[i], t)
-		}
-	}
-}
-
-func (c cellTyper) typeOf(cell string) columns.Type {
-	if number, ok := numberType(cell); ok {
-		return number
-	}
-	_, isISO := isoDate(cell)
-	switch _, notFinite := c.notFinite[cell]; {
-	case notFinite:
-		return types.Double
-	case c.preferDate && (c.formats.Date != "" || isISO) && c.parseDate(c.dates, cell):
-		return types.Date
-	case c.parseTimestamp(c.timestamps, cell):
-		return types.Timestamp
-	case isBoolean(cell):
-		return types.Boolean
-	}
-	return types.String
-}
-
-func (c *csvFormat) widerType(a, b columns.Type) columns.Type {
-	wider, ok := types.CommonWithoutStrings(a, b)
-	datesAsTimestamps := wider.Kind == columns.Timestamp && (a.Kind == columns.Date || b.Kind == columns.Date)
-	if !ok || datesAsTimestamps && c.formats.Date+c.formats.Timestamp != "" {
-		return types.String
-	}
-	return wider
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/scalartext"
 )
 
 // A fact is something that at least one cell of a column shows. Facts are only ever added, so
@@ -59,7 +60,7 @@ func (e *evidence) add(cell string) {
 		return
 	}
 	e.facts |= someValue
-	if !e.has(notBoolean) && !isBoolean(cell) {
+	if !e.has(notBoolean) && !scalartext.IsBoolean(cell) {
 		e.facts |= notBoolean
 	}
 	if isSmallWhole(cell) {
@@ -101,7 +102,7 @@ const (
 const exactDigits = 15
 
 func isSmallWhole(cell string) bool {
-	return len(cell) <= exactDigits && allDigits(cell) && (cell[0] != '0' || len(cell) == 1)
+	return len(cell) <= exactDigits && scalartext.AllDigits(cell) && (cell[0] != '0' || len(cell) == 1)
 }
 
 // shortFraction reads the commonest kind of fraction. Both sides of its division are exact, so the result is rounded rightly.
@@ -129,17 +130,17 @@ func (e *evidence) number(cell string, decimal byte) numberClass {
 	const shortestTelephone = 8
 	var ok bool
 	if e.plain, ok = table.AppendNumber(e.plain[:0], cell, decimal); !ok {
-		if value, ok := cast.ParseFloat(cell, 64); ok && unsigned(cell)[0] > '9' && (math.IsNaN(value) || math.IsInf(value, 0)) {
+		if value, ok := cast.ParseFloat(cell, 64); ok && scalartext.Unsigned(cell)[0] > '9' && (math.IsNaN(value) || math.IsInf(value, 0)) {
 			e.plain = append(e.plain[:0], cell...)
 			return fraction
 		}
 		return notNumber
 	}
-	digits := unsigned(e.text())
+	digits := scalartext.Unsigned(e.text())
 	switch {
-	case len(digits) > 1 && digits[0] == '0' && allDigits(digits[1:2]):
+	case len(digits) > 1 && digits[0] == '0' && scalartext.AllDigits(digits[1:2]):
 		return notNumber
-	case !allDigits(digits):
+	case !scalartext.AllDigits(digits):
 		if strings.ContainsAny(digits, "eE") {
 			if _, err := strconv.ParseFloat(digits, 64); err != nil {
 				return notNumber
@@ -171,7 +172,7 @@ func losesHundredths(digits string) bool {
 func (e *evidence) text() string { return unsafe.String(unsafe.SliceData(e.plain), len(e.plain)) }
 
 func (e *evidence) addDate(cell string) {
-	if _, ok := isoDate(cell); ok {
+	if _, ok := scalartext.ISODate(cell); ok {
 		return
 	} else if e.dayFirst == nil {
 		e.dayFirst, e.monthFirst = table.NewDates(false), table.NewDates(true)

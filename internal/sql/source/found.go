@@ -13,6 +13,7 @@ import (
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 )
@@ -30,14 +31,14 @@ type foundCSV struct {
 // unknownLayout marks a table whose layout has yet to be found.
 const unknownLayout = "{}"
 
-func newFoundCSV(o *options, layout string) *foundCSV {
-	header := o.oneOf("header", "", "true", "false")
-	f := &foundCSV{zone: o.zone, dateOrder: o.oneOf("dateOrder", "", "day", "month"), Options: table.Options{
-		Separator: o.text("separator", o.text("sep", "")), Decimal: o.oneOf("decimal", "", "point", "comma"), Quotes: o.text("quotes", ""),
-		Encoding: o.text("encoding", ""), Comment: o.text("comment", ""), Totals: o.text("totals", ""),
+func newFoundCSV(o *option.Set, layout string) *foundCSV {
+	header := o.OneOf("header", "", "true", "false")
+	f := &foundCSV{zone: o.Zone, dateOrder: o.OneOf("dateOrder", "", "day", "month"), Options: table.Options{
+		Separator: o.Text("separator", o.Text("sep", "")), Decimal: o.OneOf("decimal", "", "point", "comma"), Quotes: o.Text("quotes", ""),
+		Encoding: o.Text("encoding", ""), Comment: o.Text("comment", ""), Totals: o.Text("totals", ""),
 		Header: header == "true", NoHeader: header == "false",
 	}}
-	o.fail(json.Unmarshal([]byte(layout), f))
+	o.Fail(json.Unmarshal([]byte(layout), f))
 	return f
 }
 

@@ -7,6 +7,7 @@ import (
 	"example.com/tandem/internal/data/table"
 	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/scalartext"
 	"example.com/tandem/internal/sql/types"
 )
 
@@ -49,7 +50,7 @@ func (c foundColumn) parser(zone *calendar.Zone) cast.Parser {
 }
 
 func addBoolean(b *columns.Builder, cell string) bool {
-	ok := isBoolean(cell)
+	ok := scalartext.IsBoolean(cell)
 	if ok {
 		b.AppendBool(len(cell) == len("true"))
 	}
@@ -86,7 +87,7 @@ func (c foundColumn) numberParser() cast.Parser {
 func (c foundColumn) timeParser(zone *calendar.Zone) cast.Parser {
 	dates := table.NewDates(c.MonthFirst)
 	return func(b *columns.Builder, cell string) bool {
-		if days, ok := isoDate(cell); ok && c.Kind == columns.Date {
+		if days, ok := scalartext.ISODate(cell); ok && c.Kind == columns.Date {
 			columns.Append(b, days)
 			return true
 		}

@@ -10,6 +10,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/sql/jsonvalue"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/scalartext"
 	"example.com/tandem/internal/sql/types"
@@ -25,15 +26,15 @@ type jsonFormat struct {
 	keepNulls          bool
 }
 
-func newJSON(o *options) jsonFormat {
-	o.onlyAs("true", "allowSingleQuotes", "allowNonNumericNumbers")
-	o.onlyAs("false", "allowComments", "allowUnquotedFieldNames", "allowNumericLeadingZeros", "allowBackslashEscapingAnyCharacter",
+func newJSON(o *option.Set) jsonFormat {
+	o.OnlyAs("true", "allowSingleQuotes", "allowNonNumericNumbers")
+	o.OnlyAs("false", "allowComments", "allowUnquotedFieldNames", "allowNumericLeadingZeros", "allowBackslashEscapingAnyCharacter",
 		"allowUnquotedControlChars", "prefersDecimal", "dropFieldIfAllNull", "inferTimestamp")
-	o.accept("inferSchema", "header") // Spark ignores these here, and scripts often give them.
-	o.oneOf("samplingRatio", "1.0", "1")
+	o.Accept("inferSchema", "header") // Spark ignores these here, and scripts often give them.
+	o.OneOf("samplingRatio", "1.0", "1")
 	return jsonFormat{
-		textFiles: newTextFiles(o), malformed: newMalformedPolicy(o), formats: timeFormats(o), multiLine: o.flag("multiLine", false),
-		primitivesAsString: o.flag("primitivesAsString", false), keepNulls: !o.flag("ignoreNullFields", true),
+		textFiles: newTextFiles(o), malformed: newMalformedPolicy(o), formats: o.TimeFormats(), multiLine: o.Flag("multiLine", false),
+		primitivesAsString: o.Flag("primitivesAsString", false), keepNulls: !o.Flag("ignoreNullFields", true),
 	}
 }
 

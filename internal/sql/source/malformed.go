@@ -7,6 +7,7 @@ import (
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
 )
@@ -26,8 +27,8 @@ type malformedPolicy struct {
 	column string // the name of the column that takes such a record's text
 }
 
-func newMalformedPolicy(o *options) malformedPolicy {
-	return malformedPolicy{o.oneOf("mode", noMode, permissive, dropMalformed, failFast), o.text("columnNameOfCorruptRecord", "_corrupt_record")}
+func newMalformedPolicy(o *option.Set) malformedPolicy {
+	return malformedPolicy{o.OneOf("mode", noMode, permissive, dropMalformed, failFast), o.Text("columnNameOfCorruptRecord", "_corrupt_record")}
 }
 
 // columnIn returns the place of the column for malformed records, or -1.

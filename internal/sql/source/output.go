@@ -5,6 +5,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
@@ -13,16 +14,16 @@ import (
 // Output writes batches that have the schema's columns. Its Terms carry the save mode to the
 // commit. The first part is written even if it has no rows, unless there are partitions.
 func Output(to plan.Destination, schema columns.Schema) records.Output[columns.Batch] {
-	o := newOptions(to.Options, to.Zone)
-	o.accept("path", "basePath", "pathGlobFilter")
-	if o.oneOf("partitionOverwriteMode", "static", "dynamic") == "dynamic" && to.Mode == plan.Overwrite {
+	o := option.New(to.Options, to.Zone)
+	o.Accept("path", "basePath", "pathGlobFilter")
+	if o.OneOf("partitionOverwriteMode", "static", "dynamic") == "dynamic" && to.Mode == plan.Overwrite {
 		to.Mode = plan.OverwritePartitions
 	}
 	f, err := newFormat(to.Format, o)
 	if err != nil {
 		return records.Unwritable[columns.Batch](to.Dir, err)
 	}
-	p, err := newPartitioner(schema, to.PartitionBy, o.zone)
+	p, err := newPartitioner(schema, to.PartitionBy, o.Zone)
 	if err != nil {
 		return records.Unwritable[columns.Batch](to.Dir, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/sql/keys"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 )
@@ -28,10 +29,10 @@ type parquetFormat struct {
 	compression string
 }
 
-func newParquet(o *options) parquetFormat {
-	o.oneOf("datetimeRebaseMode", "corrected")
-	o.oneOf("int96RebaseMode", "corrected")
-	return parquetFormat{o.oneOf("mergeSchema", "", "true", "false"), o.oneOf("compression", "snappy", "gzip", "zstd", "none", "uncompressed")}
+func newParquet(o *option.Set) parquetFormat {
+	o.OneOf("datetimeRebaseMode", "corrected")
+	o.OneOf("int96RebaseMode", "corrected")
+	return parquetFormat{o.OneOf("mergeSchema", "", "true", "false"), o.OneOf("compression", "snappy", "gzip", "zstd", "none", "uncompressed")}
 }
 
 // A parquetFile gives a scan the table's columns, whatever their names' case and their types in the file.

@@ -7,9 +7,11 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/calendar"
 	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/eval"
 	"example.com/tandem/internal/sql/plan"
+	"example.com/tandem/internal/sql/scalartext"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
 )
@@ -64,7 +66,7 @@ var partitionTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d)?)
 func partitionType(text string, keepIDs bool) columns.Type {
 	if text == "" {
 		return types.Null
-	} else if number, ok := numberType(text); ok && (!keepIDs || new(evidence).number(text, '.') != notNumber) {
+	} else if number, ok := scalartext.NumberType(text); ok && (!keepIDs || new(evidence).number(text, '.') != notNumber) {
 		return number
 	}
 	t := types.Date
@@ -156,4 +158,9 @@ func prune(scan *plan.Scan, files []filesys.File) ([]filesys.File, error) {
 		kept[i] = files[place]
 	}
 	return kept, nil
+}
+
+func isTimestamp(text string) bool {
+	_, ok := calendar.ParseTimestamp(text, calendar.UTC)
+	return ok
 }

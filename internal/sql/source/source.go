@@ -14,6 +14,7 @@ import (
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
@@ -29,7 +30,7 @@ type format interface {
 	output(dir string, schema columns.Schema) records.Output[columns.Batch]
 }
 
-func newFormat(name string, o *options) (format, error) {
+func newFormat(name string, o *option.Set) (format, error) {
 	var f format
 	switch strings.ToLower(name) {
 	case "parquet":
@@ -43,7 +44,7 @@ func newFormat(name string, o *options) (format, error) {
 	default:
 		return nil, sqlerr.Refuse("the format %s; it has parquet, csv, json and text", name)
 	}
-	return f, o.check(name)
+	return f, o.Check(name)
 }
 
 // An inspection is a table's files that aren't empty, as the driver looks into them.
@@ -115,10 +116,10 @@ func addPartitions(table *plan.Table, partitions columns.Schema) {
 
 // formatOf checks a table's options too.
 func formatOf(files *plan.Files) (format, error) {
-	o := newOptions(files.Options, files.Zone)
-	o.accept("path", "basePath", "pathGlobFilter", "partitionOverwriteMode")
+	o := option.New(files.Options, files.Zone)
+	o.Accept("path", "basePath", "pathGlobFilter", "partitionOverwriteMode")
 	if files.Layout != "" {
-		return newFoundCSV(o, files.Layout), o.check("CSV whose layout is found")
+		return newFoundCSV(o, files.Layout), o.Check("CSV whose layout is found")
 	}
 	return newFormat(files.Format, o)
 }

@@ -9,8 +9,8 @@ import (
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/filesys"
+	"example.com/tandem/internal/sql/option"
 	"example.com/tandem/internal/sql/plan"
-	"example.com/tandem/internal/sql/scalartext"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
 )
@@ -22,18 +22,12 @@ type textFiles struct {
 	lineBreak   string
 }
 
-func newTextFiles(o *options) textFiles {
+func newTextFiles(o *option.Set) textFiles {
 	return textFiles{
-		encoding:    o.text("encoding", o.text("charset", "")),
-		compression: strings.ToLower(o.text("compression", o.text("codec", "none"))),
-		lineBreak:   o.oneOf("lineSep", "\n", "\r\n", "\r"),
+		encoding:    o.Text("encoding", o.Text("charset", "")),
+		compression: strings.ToLower(o.Text("compression", o.Text("codec", "none"))),
+		lineBreak:   o.OneOf("lineSep", "\n", "\r\n", "\r"),
 	}
-}
-
-// timeFormats are the options of CSV and JSON that say how times are spelled.
-func timeFormats(o *options) scalartext.Formats {
-	o.oneOf("locale", "en-us", "en")
-	return scalartext.Formats{Zone: o.zone, Date: o.text("dateFormat", ""), Timestamp: o.text("timestampFormat", ""), TimestampNTZ: o.text("timestampNTZFormat", "")}
 }
 
 // records reads each line, or else each whole file.
@@ -100,7 +94,9 @@ type textFormat struct {
 	whole bool
 }
 
-func newText(o *options) textFormat { return textFormat{newTextFiles(o), o.flag("wholeText", false)} }
+func newText(o *option.Set) textFormat {
+	return textFormat{newTextFiles(o), o.Flag("wholeText", false)}
+}
 
 func checkTextSchema(schema columns.Schema) error {
 	if len(schema) != 1 || schema[0].Type.Kind != columns.String {

@@ -10,10 +10,10 @@ import (
 	"example.com/tandem/internal/sql/function/collections"
 	"example.com/tandem/internal/sql/function/conditions"
 	"example.com/tandem/internal/sql/function/dates"
-	"example.com/tandem/internal/sql/function/jsons"
 	"example.com/tandem/internal/sql/function/numbers"
 	"example.com/tandem/internal/sql/function/operators"
 	"example.com/tandem/internal/sql/function/text"
+	"example.com/tandem/internal/sql/function/textformats"
 	"example.com/tandem/internal/sql/function/windows"
 )
 
@@ -27,7 +27,7 @@ func Families() []function.Family {
 		text.Families,
 		dates.Families,
 		collections.Families,
-		jsons.Families,
+		textformats.Families,
 		aggregates.Families,
 		windows.Families,
 	)

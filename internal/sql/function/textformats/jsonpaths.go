@@ -1,5 +1,4 @@
-// Package jsons has the functions that read and write JSON in strings.
-package jsons
+package textformats
 
 import (
 	"fmt"
@@ -11,9 +10,6 @@ import (
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/types"
 )
-
-// Families are the package's functions.
-var Families = []function.Family{{Title: "JSON", Functions: slices.Concat(pathFunctions, typedFunctions)}}
 
 var pathFunctions = []function.Function{
 	{Name: "get_json_object", Usage: "get_json_object(json, path)", Doc: "Gives the text at a path such as `'$.a[0].b'` or `'$.a[*].b'`, or null.",

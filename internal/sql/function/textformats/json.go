@@ -1,7 +1,6 @@
-package jsons
+package textformats
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/jsonvalue"
 	"example.com/tandem/internal/sql/loop"
-	"example.com/tandem/internal/sql/parse"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/types"
@@ -30,33 +28,8 @@ var typedFunctions = []function.Function{
 		Label: withoutOptions, Resolve: resolveSchemaOf},
 }
 
-func withoutOptions(name string, args []string) string { return name + "(" + args[0] + ")" }
-
-// schemaOf reads argument 2 as a type, or else as a list of fields.
-func schemaOf(c function.Call) (columns.Type, error) {
-	written, err := c.Fold(c.Args[1])
-	if err != nil {
-		return types.Null, err
-	}
-	if written == nil || written.Type.Kind != columns.String || written.IsNull(0) {
-		return types.Null, sqlerr.New("INVALID_SCHEMA.NON_STRING_LITERAL", "the schema of %s must be a constant string", c.Name)
-	}
-	if strings.HasPrefix(strings.TrimSpace(written.Text(0)), "{") {
-		return types.Null, sqlerr.Refuse("a schema that is written in JSON")
-	}
-	t, err := parse.Type(written.Text(0))
-	if err == nil || sqlerr.Class(err) == sqlerr.NotImplemented {
-		return types.AllNullable(t), err
-	}
-	fields, err := parse.Schema(written.Text(0))
-	if problem, is := errors.AsType[*sqlerr.Error](err); is && problem.Class != sqlerr.NotImplemented {
-		err = sqlerr.New("PARSE_SYNTAX_ERROR", "the schema %.100q is neither a type nor a list of fields: %s", written.Text(0), problem.Message)
-	}
-	return types.AllNullable(types.Struct(fields...)), err
-}
-
 func resolveFrom(c function.Call) (*plan.Expr, error) {
-	args, o, err := bindOptions(c, text, function.Any)
+	args, o, err := bindJSON(c, text, function.Any)
 	if err != nil {
 		return nil, err
 	}
@@ -97,10 +70,8 @@ func from(site function.Site) (function.Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	read, corrupt := site.Type, o.corruptField(site.Type)
-	if corrupt >= 0 {
-		read.Fields = slices.Delete(slices.Clone(read.Fields), corrupt, corrupt+1)
-	}
+	corrupt := o.corruptField(site.Type)
+	read := withoutField(site.Type, corrupt)
 	decoder, err := jsonvalue.NewDecoder(read, o.formats)
 	return func(n int, args []*columns.Vector) (*columns.Vector, error) {
 		out, malformed := columns.NewBuilder(read, n), slices.Repeat([]int32{-1}, n)
@@ -115,16 +86,12 @@ func from(site function.Site) (function.Kernel, error) {
 				malformed[row] = int32(row)
 			}
 		}
-		v := out.Finish()
-		if corrupt >= 0 {
-			v.Type, v.Children = site.Type, slices.Insert(v.Children, corrupt, args[0].Take(malformed))
-		}
-		return v, nil
+		return withCorruptField(out.Finish(), site.Type, corrupt, args[0], malformed), nil
 	}, err
 }
 
 func resolveTo(c function.Call) (*plan.Expr, error) {
-	args, o, err := bindOptions(c, function.Any)
+	args, o, err := bindJSON(c, function.Any)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +118,7 @@ func to(site function.Site) (function.Kernel, error) {
 }
 
 func resolveSchemaOf(c function.Call) (*plan.Expr, error) {
-	args, o, err := bindOptions(c, text.Constant())
+	args, o, err := bindJSON(c, text.Constant())
 	if err != nil {
 		return nil, err
 	}
