@@ -54,6 +54,9 @@ func (p *parser) createView(start int, view *syntax.CreateView) syntax.Statement
 		})
 	}
 	view.Comment = p.comment()
+	if p.properties() && view.Temporary {
+		p.fail(start, "_LEGACY_ERROR_TEMP_0035", "a temporary view can't have TBLPROPERTIES")
+	}
 	p.refuseClause()
 	p.expect("AS")
 	view.Query = p.query()
@@ -90,8 +93,10 @@ func (p *parser) createTable(start int, external bool) syntax.Statement {
 
 // tableClause reads a clause of CREATE TABLE, and reports whether there was one.
 func (p *parser) tableClause(table *syntax.CreateTable) bool {
-	p.refuseClause()
 	switch {
+	case p.properties():
+	case table.Storage.Format == "" && p.accept("STORED", "AS", "PARQUET"):
+		table.Storage.Format = "parquet"
 	case p.sees("OPTIONS"):
 		table.Storage.Options = p.options()
 	case p.accept("LOCATION"):
@@ -101,6 +106,7 @@ func (p *parser) tableClause(table *syntax.CreateTable) bool {
 	case p.acceptBy("PARTITIONED"):
 		table.PartitionBy = parenthesized(p, func() string { return p.partitionColumn(table) })
 	default:
+		p.refuseClause()
 		return false
 	}
 	return true
@@ -110,7 +116,7 @@ func (p *parser) tableClause(table *syntax.CreateTable) bool {
 var refusedClauses = map[string]string{
 	"LIKE": "CREATE TABLE LIKE", "CLUSTERED": "buckets", "CLUSTER": "CLUSTER BY in a table", "SKEWED": "SKEWED BY",
 	"ROW": "Hive's formats; name one with USING", "STORED": "Hive's formats; name one with USING",
-	"TBLPROPERTIES": "TBLPROPERTIES", "DEFAULT": "DEFAULT COLLATION",
+	"DEFAULT": "DEFAULT COLLATION",
 }
 
 func (p *parser) refuseClause() {
@@ -179,6 +185,25 @@ func (p *parser) options() map[string]string {
 	if !p.accept("OPTIONS") {
 		return nil
 	}
+	return p.namedValues()
+}
+
+// properties reads TBLPROPERTIES, and reports whether it was next. They are notes, on which no rows depend.
+func (p *parser) properties() bool {
+	start := p.pos
+	if !p.accept("TBLPROPERTIES") {
+		return false
+	}
+	properties := p.namedValues()
+	for _, name := range []string{"provider", "location", "owner", "external"} {
+		if _, given := properties[name]; given {
+			p.fail(start, "UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY", "the property %s is reserved", name)
+		}
+	}
+	return true
+}
+
+func (p *parser) namedValues() map[string]string {
 	options, seen := map[string]string{}, map[string]bool{}
 	p.expect("(")
 	for more := true; more; more = p.expectAny(",", ")") == "," {

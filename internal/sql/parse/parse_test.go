@@ -90,6 +90,7 @@ var trees = map[string]string{
 	"CREATE TABLE IF NOT EXISTS t (a int NOT NULL COMMENT 'c') USING json LOCATION 'l' PARTITIONED BY (b date)": "CreateTable{Name:Name{Parts:[t]} " +
 		"IfNotExists:true Schema:[Field{Name:a Type:int} Field{Name:b Type:date Nullable:true}] Storage:Storage{Format:json Location:l} " +
 		"PartitionBy:[b] ColumnComments:map[a:c]}",
+	"CREATE TABLE t STORED AS PARQUET AS TABLE u": "CreateTable{Name:Name{Parts:[t]} Storage:Storage{Format:parquet} Query:Table{Name:Name{Parts:[u]}}}",
 	"WITH w AS (TABLE u) INSERT OVERWRITE t PARTITION (p = -1, q) (a) (TABLE w)": "Insert{Table:Name{Parts:[t]} Overwrite:true " +
 		"Partition:[PartitionValue{Column:p Value:Literal{Value:-1}} PartitionValue{Column:q}] Columns:[a] " +
 		"Query:With{Tables:[Aliased{Input:Table{Name:Name{Parts:[u]}} Name:w}] Body:Table{Name:Name{Parts:[w]}}}}",
