@@ -28,7 +28,7 @@ var fixtures = map[string]fixture{
 // askWithFixtures makes a fixture only once a query has missed it, since few files need any.
 func (j judge) askWithFixtures(query string) answer {
 	got := j.ask(query)
-	if got.err == nil || sqlerr.Class(got.err) != "TABLE_OR_VIEW_NOT_FOUND" {
+	if got.err == nil || sqlerr.Class(got.err) != missingTable {
 		return got
 	}
 	for _, name := range words(query) {

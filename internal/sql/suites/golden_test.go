@@ -69,7 +69,7 @@ func findDisagreements(t *testing.T, globs []string) {
 		for _, verdicts := range byFile {
 			all = append(all, verdicts...)
 		}
-		t.Logf("of %d queries, %d agree and %d are refused", len(all), count(all, agreed), count(all, refused))
+		t.Logf("of %d queries, %d agree, %d are refused, and %d follow from a refusal", len(all), count(all, agreed), count(all, refused), count(all, followed))
 	})
 }
 
@@ -109,8 +109,8 @@ func (s goldenSet) checkAgreement(t *testing.T, byFile map[string][]verdict) {
 		all = append(all, byFile[file]...)
 	}
 	same := count(all, agreed)
-	t.Logf("the %s files: %d of %d queries agree (%.1f%%), %d are refused, %d are tandem's own text, and %d differ",
-		s.name, same, len(all), 100*float64(same)/float64(len(all)), count(all, refused), count(all, ownText), count(all, differed))
+	t.Logf("the %s files: %d of %d queries agree (%.1f%%), %d are refused, %d follow from a refusal, %d are tandem's own text, and %d differ",
+		s.name, same, len(all), 100*float64(same)/float64(len(all)), count(all, refused), count(all, followed), count(all, ownText), count(all, differed))
 	if len(all) != s.queries || 100*same < s.percent*s.queries {
 		t.Errorf("%d%% of the %s %d queries must agree", s.percent, s.name, s.queries)
 	}

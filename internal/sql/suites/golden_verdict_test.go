@@ -16,7 +16,8 @@ type outcome int
 const (
 	agreed outcome = iota
 	refused
-	ownText // It is a plan or a function's manual. The columns are Spark's, and the words can't be.
+	followed // It differs, since a statement before it was refused.
+	ownText  // It is a plan or a function's manual. The columns are Spark's, and the words can't be.
 	differed
 )
 
@@ -70,18 +71,23 @@ func (j judge) verdict(query goldentest.Query, got answer) verdict {
 	got.rows = asGolden(got.rows, want.ordered)
 	v := verdict{query: query.Text, difference: want.difference(got)}
 	switch cause := j.earlierRefusal(query.Text); {
+	case v.difference == "" && cause != "" && got.err != nil && sqlerr.Class(got.err) == missingTable && query.Class != missingTable:
+		// Any error passes for one of Spark's that has no lasting class, but this one is only the refusal's.
+		v.outcome, v.refusal = followed, "an earlier refusal of "+cause
 	case v.difference == "":
 	case got.err != nil && sqlerr.Class(got.err) == "":
 		v.outcome = differed
 	case isProse(got.statement) && got.err == nil && got.schema.String() == query.Columns:
 		v.outcome, v.refusal, v.difference = ownText, "the text is tandem's own", ""
 	case cause != "":
-		v.outcome, v.refusal = refused, "an earlier refusal of "+cause
+		v.outcome, v.refusal = followed, "an earlier refusal of "+cause
 	default:
 		v.outcome = differed
 	}
 	return v
 }
+
+const missingTable = "TABLE_OR_VIEW_NOT_FOUND"
 
 func isProse(statement syntax.Statement) bool {
 	switch statement.(type) {
@@ -145,7 +151,7 @@ func (j judge) noteTable(v verdict) {
 	match := change.FindStringSubmatch(strings.ToLower(v.query))
 	switch {
 	case match == nil:
-	case v.outcome == refused:
+	case v.outcome == refused || v.outcome == followed:
 		j.tables[match[2]] = strings.TrimPrefix(v.refusal, "an earlier refusal of ")
 	case match[1] == "create":
 		delete(j.tables, match[2])
