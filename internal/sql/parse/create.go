@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"math"
+	"strconv"
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
@@ -41,7 +43,7 @@ func (p *parser) createView(start int, view *syntax.CreateView) syntax.Statement
 	}
 	view.ColumnComments = map[string]string{}
 	if view.Temporary && (p.sees("USING") || p.sees("(") && p.afterParentheses(0).is("USING")) {
-		view.Schema = p.columnDefinitions(view.ColumnComments)
+		view.Schema = p.columnDefinitions(func() columns.Field { return p.columnDefinition(view.ColumnComments, false) })
 		p.expect("USING")
 		view.Storage = syntax.Storage{Format: p.format(), Options: p.options()}
 		return view
@@ -65,7 +67,7 @@ func (p *parser) createView(start int, view *syntax.CreateView) syntax.Statement
 
 func (p *parser) createTable(start int, external bool) syntax.Statement {
 	table := &syntax.CreateTable{IfNotExists: p.accept("IF", "NOT", "EXISTS"), Name: p.tableName(), ColumnComments: map[string]string{}}
-	table.Schema = p.columnDefinitions(table.ColumnComments)
+	table.Schema = p.columnDefinitions(func() columns.Field { return p.tableColumn(table) })
 	if p.accept("USING") {
 		table.Storage.Format = p.format()
 	}
@@ -133,7 +135,7 @@ func (p *parser) partitionColumn(table *syntax.CreateTable) string {
 	case next.is("(") || next.is("."):
 		p.refuse("partitioning by anything but a column")
 	case next.isName():
-		field := p.columnDefinition(table.ColumnComments)
+		field := p.tableColumn(table)
 		table.Schema = append(table.Schema, field)
 		return field.Name
 	}
@@ -141,24 +143,41 @@ func (p *parser) partitionColumn(table *syntax.CreateTable) string {
 }
 
 // columnDefinitions reads a table's columns, if they are next.
-func (p *parser) columnDefinitions(comments map[string]string) columns.Schema {
+func (p *parser) columnDefinitions(column func() columns.Field) columns.Schema {
 	if !p.sees("(") || p.peek(0).opensQuery {
 		return nil
 	}
-	return parenthesized(p, func() columns.Field { return p.columnDefinition(comments) })
+	return parenthesized(p, column)
 }
 
-func (p *parser) columnDefinition(comments map[string]string) columns.Field {
+// tableColumn is columnDefinition for a table, which notes the length of a VARCHAR.
+func (p *parser) tableColumn(table *syntax.CreateTable) columns.Field {
+	isVarchar, size := p.peek(1).is("VARCHAR"), p.peek(3)
+	field := p.columnDefinition(table.ColumnComments, isVarchar)
+	if isVarchar {
+		length, err := strconv.ParseInt(p.text[size.start:size.end], 10, 32)
+		if err != nil {
+			p.fail(p.pos-1, syntaxError, "a VARCHAR has at most %d characters", math.MaxInt32)
+		}
+		if table.Lengths == nil {
+			table.Lengths = map[string]int32{}
+		}
+		table.Lengths[field.Name] = int32(length)
+	}
+	return field
+}
+
+func (p *parser) columnDefinition(comments map[string]string, mayBeSized bool) columns.Field {
 	if p.sees("CONSTRAINT") || p.peek(1).is("KEY") || p.peek(1).is("(") && p.seesAny("CHECK", "UNIQUE") {
 		p.refuse("constraints")
 	}
 	field := columns.Field{Name: p.newName()}
 	start := p.pos
 	field.Type = p.dataType()
-	for i := start; i < p.pos; i++ {
+	for i := start; i < p.pos && !mayBeSized; i++ {
 		if key := p.tokens[i].key; (key == "CHAR" || key == "CHARACTER" || key == "VARCHAR") && p.tokens[i+1].is("(") {
 			p.pos = i
-			p.refuse("CHAR and VARCHAR columns; declare them as STRING")
+			p.refuse("CHAR columns, or VARCHAR anywhere but as a whole column of a table; write STRING")
 		}
 	}
 	p.columnComment(field.Name, comments)

@@ -37,8 +37,9 @@ var formats = []space{"parquet", "csv", "json", "text"}
 
 // A relation is a view of a query, or files. Only opened changes once it is in the catalog.
 type relation struct {
-	key  key
-	name string // as it was written
+	key      key
+	name     string            // as it was written
+	comments map[string]string // by the column's name
 
 	query     syntax.Query
 	columns   []string
@@ -48,8 +49,9 @@ type relation struct {
 	rows      *plan.Table          // of a relation that is a dataset
 
 	files   plan.Files
-	schema  columns.Schema // nil if it comes from the files
-	managed bool           // The session chose its folder, so dropping it removes that.
+	schema  columns.Schema   // nil if it comes from the files
+	lengths map[string]int32 // of the VARCHAR columns, by their names
+	managed bool             // The session chose its folder, so dropping it removes that.
 	opened  atomic.Pointer[plan.Table]
 }
 

@@ -21,17 +21,29 @@ func (a *analysis) schemaOf(q syntax.Query) (columns.Schema, error) {
 	return plan.Schema(node.Output()), nil
 }
 
-func describeColumns(schema columns.Schema) *listing {
+func (r *relation) describeColumns(schema columns.Schema) *listing {
 	list := newListing("col_name", "data_type", "comment")
 	for _, field := range schema {
-		list.add(field.Name, field.Type.String(), nil)
+		r.describeColumn(list, field)
 	}
 	return list
 }
 
+func (r *relation) describeColumn(list *listing, field columns.Field) {
+	spelled := field.Type.String()
+	if length, isVarchar := r.lengths[field.Name]; isVarchar {
+		spelled = fmt.Sprintf("varchar(%d)", length)
+	}
+	if comment, has := r.comments[field.Name]; has {
+		list.add(field.Name, spelled, comment)
+	} else {
+		list.add(field.Name, spelled, nil)
+	}
+}
+
 func (a *analysis) describeQuery(q syntax.Query) (*Result, error) {
 	schema, err := a.schemaOf(q)
-	return describeColumns(schema).result(), err
+	return new(relation).describeColumns(schema).result(), err
 }
 
 func (a *analysis) describeTable(s *syntax.DescribeTable) (*Result, error) {
@@ -40,18 +52,19 @@ func (a *analysis) describeTable(s *syntax.DescribeTable) (*Result, error) {
 		return nil, err
 	}
 	if r.query != nil {
-		return a.describeQuery(&syntax.Table{Name: s.Table})
+		schema, err := a.schemaOf(&syntax.Table{Name: s.Table})
+		return r.describeColumns(schema).result(), err
 	}
 	table, err := a.open(r)
 	if err != nil {
 		return nil, err
 	}
-	list := describeColumns(table.Schema)
+	list := r.describeColumns(table.Schema)
 	if r.isTable() && len(r.files.PartitionBy) > 0 {
 		list.add("# Partition Information", "", "")
 		list.add("# col_name", "data_type", "comment")
 		for _, name := range r.files.PartitionBy {
-			list.add(name, r.schema[indexOf(r.schema, name)].Type.String(), nil)
+			r.describeColumn(list, r.schema[indexOf(r.schema, name)])
 		}
 	}
 	if s.Extended {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/resolve"
 	"example.com/tandem/internal/sql/sqlerr"
@@ -51,8 +52,20 @@ func (t *target) fix(given syntax.PartitionValue) error {
 	}
 	value, err := resolve.Constant(given.Value, t.env)
 	if err == nil {
-		t.values[i], err = cast.Explicit(value, t.table.schema[i].Type, t.settings.zone, false)
+		value, err = cast.Explicit(value, t.table.schema[i].Type, t.settings.zone, false)
 	}
+	if err != nil {
+		return err
+	}
+	return t.give(i, value)
+}
+
+// give sets the value of column i, which must have the column's type.
+func (t *target) give(i int, value *plan.Expr) (err error) {
+	if length, isVarchar := t.table.lengths[t.table.schema[i].Name]; isVarchar {
+		value, err = t.env.Functions.Apply("fit_varchar", value, function.Literal(length))
+	}
+	t.values[i] = value
 	return err
 }
 
@@ -125,7 +138,9 @@ func (t *target) assign(s *syntax.Insert, given []plan.Column) error {
 		if err != nil {
 			return sqlerr.New(sqlerr.Class(err), "the column `%s` is %v, and can't take a value of type %v without a CAST", name, schema[i].Type, given[j].Type)
 		}
-		t.values[i] = value
+		if err := t.give(i, value); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func (a *analysis) createTable(s *syntax.CreateTable) error {
 	} else if old != nil {
 		return errExists(old)
 	}
-	r.files, r.schema = filesOf(s.Storage, a.settings), s.Schema
+	r.files, r.schema, r.lengths, r.comments = filesOf(s.Storage, a.settings), s.Schema, s.Lengths, s.ColumnComments
 	if !slices.Contains(formats, space(r.files.Format)) {
 		return sqlerr.Refuse("the format %s in SQL", r.files.Format)
 	}

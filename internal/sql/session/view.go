@@ -15,6 +15,7 @@ func (a *analysis) createView(s *syntax.CreateView) error {
 	if err != nil {
 		return err
 	}
+	r.comments = s.ColumnComments
 	old := a.at(r.key)
 	switch {
 	case old != nil && s.IfNotExists:

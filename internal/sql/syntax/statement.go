@@ -42,6 +42,7 @@ type CreateTable struct {
 	PartitionBy    []string
 	Comment        string
 	ColumnComments map[string]string // by the column's name
+	Lengths        map[string]int32  // of the VARCHAR columns, which are strings in Schema; may be nil
 	Query          Query
 }
 

@@ -19,7 +19,7 @@ import (
 
 // Families are the package's functions.
 var Families = []function.Family{
-	{Title: "Strings", Functions: slices.Concat(characterFunctions, partFunctions, searchFunctions, joinFunctions, likenessFunctions)},
+	{Title: "Strings", Functions: slices.Concat(characterFunctions, partFunctions, searchFunctions, joinFunctions, likenessFunctions, varcharFunctions)},
 	{Title: "Patterns", Functions: slices.Concat(likeFunctions, regexpFunctions)},
 	{Title: "Formats", Functions: slices.Concat(printfFunctions, numberFunctions, templateFunctions)},
 	{Title: "Encodings, digests and URLs", Functions: slices.Concat(charsetFunctions, binaryFunctions, urlFunctions)},
