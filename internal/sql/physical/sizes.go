@@ -25,7 +25,7 @@ const (
 	mostPartitions  = 2000    // that are chosen by size
 	mostBroadcast   = 32 << 20
 	mostTopRows     = 1 << 20 // that one task merges
-	rangeRowsInTask = 1 << 28
+	rangeRowsInTask = 1 << 22 // The first rows of a result come only when their task has ended.
 )
 
 // tableBytes is how large a table one operator can expect to hold without spilling. Attempts
