@@ -10,8 +10,3 @@ func Showing(defaults ...string) func(name string, args []string) string {
 		return name + "(" + strings.Join(all, ", ") + ")"
 	}
 }
-
-// Named returns the Label of a function whose column has one name, however the call was written.
-func Named(name string, defaults ...string) func(string, []string) string {
-	return func(_ string, args []string) string { return Showing(defaults...)(name, args) }
-}

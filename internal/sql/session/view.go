@@ -28,6 +28,9 @@ func (a *analysis) createView(s *syntax.CreateView) error {
 		err = a.defineView(r, s, old)
 	default:
 		r.files, r.schema = filesOf(s.Storage, a.settings), s.Schema
+		if r.files.Paths == nil && r.schema != nil {
+			return sqlerr.Refuse("a view of files that has no option path")
+		}
 		_, err = a.open(r)
 	}
 	if err != nil {

@@ -68,7 +68,7 @@ func (j judge) verdict(query goldentest.Query, got answer) verdict {
 	if !query.Failed {
 		want.rows = strings.Split(query.Output, "\n")
 	}
-	got.rows = asGolden(got.rows, want.ordered)
+	got.rows = asGolden(got.rows, want.ordered || describes(got.statement))
 	v := verdict{query: query.Text, difference: want.difference(got)}
 	switch cause := j.earlierRefusal(query.Text); {
 	case v.difference == "" && cause != "" && got.err != nil && sqlerr.Class(got.err) == missingTable && query.Class != missingTable:
@@ -88,6 +88,15 @@ func (j judge) verdict(query goldentest.Query, got answer) verdict {
 }
 
 const missingTable = "TABLE_OR_VIEW_NOT_FOUND"
+
+// describes reports whether a statement lists columns, which a golden file has in their own order.
+func describes(statement syntax.Statement) bool {
+	switch statement.(type) {
+	case *syntax.DescribeTable, *syntax.DescribeQuery:
+		return true
+	}
+	return false
+}
 
 func isProse(statement syntax.Statement) bool {
 	switch statement.(type) {

@@ -56,6 +56,8 @@ func resolveFromCSV(c function.Call) (*plan.Expr, error) {
 		return nil, cmp.Or(err, optionsErr)
 	case t.Kind != columns.Struct:
 		return nil, sqlerr.New("INVALID_SCHEMA.NON_STRUCT_TYPE", "from_csv reads a struct, and not %s", types.Name(t))
+	case types.Contains(t, columns.Calendar):
+		return nil, sqlerr.Refuse("from_csv of an INTERVAL that names no fields")
 	case slices.ContainsFunc(t.Fields, fitsNoCell):
 		return nil, sqlerr.New("UNSUPPORTED_DATATYPE", "CSV can't hold all the fields of %s", types.Name(t))
 	case o.mode == "dropmalformed":
@@ -130,7 +132,7 @@ func resolveToCSV(c function.Call) (*plan.Expr, error) {
 	case t.Kind != columns.Struct:
 		return nil, c.Mismatch("UNSUPPORTED_INPUT_TYPE", "spells a struct, and not %s", types.Name(t))
 	case len(t.Fields) == 0 || slices.ContainsFunc(t.Fields, fitsNoCell):
-		return nil, sqlerr.Refuse("to_csv of %s; cast each field that is nested or of no type to STRING", types.Name(t))
+		return nil, sqlerr.Refuse("to_csv of %s; cast any field that is nested, an INTERVAL or VOID to STRING", types.Name(t))
 	default:
 		_, err = o.Printers(t.Fields)
 		return c.Result(types.String, args...), err
