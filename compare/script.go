@@ -119,6 +119,13 @@ func (r *ScriptRun) Round(ctx context.Context, label string, work func(context.C
 	return err
 }
 
+// OnlyCounted says that the rows of the last round are counted and not compared, since others would be right too.
+func (r *ScriptRun) OnlyCounted() {
+	if rounds := r.trial.arm.Rounds; len(rounds) > 0 {
+		rounds[len(rounds)-1].OnlyCounted = true
+	}
+}
+
 // Finish times what the arm does after its last round. Call it once at most.
 func (r *ScriptRun) Finish(ctx context.Context, work func(context.Context) error) error {
 	return r.trial.finish(ctx, work)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -40,7 +42,7 @@ func sqlCommand() *cobra.Command {
   tandem sql --table farms=farm.csv -f questions.sql --json
   tandem sql --engine mapreduce -f report.sql --param crop=wheat --format csv`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return options.run(command) },
+		RunE: func(command *cobra.Command, _ []string) error { return quietAtClosedPipe(options.run(command)) },
 	}
 	options.add(command)
 	flags := command.Flags()
@@ -52,6 +54,14 @@ func sqlCommand() *cobra.Command {
 	suggest(command, "format", "table", "csv", "json")
 	jobFlags(command)
 	return command
+}
+
+// quietAtClosedPipe ends as SIGPIPE would have, once a reader such as head has had enough.
+func quietAtClosedPipe(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == os.Stdout.Name() && errors.Is(failed, syscall.EPIPE) {
+		return &exitError{errQuiet, 128 + int(syscall.SIGPIPE)}
+	}
+	return err
 }
 
 // check fills in the defaults that depend on other flags.
@@ -91,11 +101,7 @@ func (o *sqlOptions) run(command *cobra.Command) (err error) {
 	if len(o.sources) == 0 && !isShell {
 		o.sources = []sqlSource{{isFile: true, value: "-"}}
 	}
-	work, err := o.read(command)
-	if err != nil {
-		return err
-	}
-	c := console.Console{Parameters: work.Parameters, MaxRows: o.maxRows, Format: console.Table(command.OutOrStdout(), o.maxWidth)}
+	c := console.Console{MaxRows: o.maxRows, Format: console.Table(command.OutOrStdout(), o.maxWidth)}
 	switch o.format {
 	case "csv":
 		c.Format = console.CSV(command.OutOrStdout())
@@ -104,6 +110,11 @@ func (o *sqlOptions) run(command *cobra.Command) (err error) {
 		c.Format, documentShown = document, true
 		defer func() { err = cmp.Or(err, document.Close(err)) }()
 	}
+	work, err := o.read(command)
+	if err != nil {
+		return err
+	}
+	c.Parameters = work.Parameters
 	kind := map[string]engine.Kind{report.Cached: engine.Cached, report.MapReduce: engine.MapReduce}[o.engine]
 	return withApp(command, func(app *tandem.App) (err error) {
 		ctx := command.Context()

@@ -127,6 +127,8 @@ type Round struct {
 	Round int `json:"round"`
 	// Label says what the round did, in a script, whose rounds differ from one another.
 	Label string `json:"label,omitempty"`
+	// OnlyCounted says that of a script's query only the number of rows was checked.
+	OnlyCounted bool `json:"only_counted,omitempty"`
 	// Seconds is wall time as the driver sees it, from the end of the round
 	// before. The clock stops while files are evicted from the page cache.
 	Seconds float64 `json:"seconds"`

@@ -101,8 +101,22 @@ func (r *Report) explainScript(a *Analysis) {
 		}
 	}
 	if r.Agree {
-		find("The answers agree on every arm.")
+		find("The answers agree on every arm.%s", r.Arms[0].onlyCounted())
 	}
+}
+
+// onlyCounted names the queries whose rows weren't compared, if there are any.
+func (a *Arm) onlyCounted() string {
+	var counted []string
+	for i, round := range a.Rounds {
+		if round.OnlyCounted {
+			counted = append(counted, fmt.Sprint("query ", i+1))
+		}
+	}
+	if counted == nil {
+		return ""
+	}
+	return fmt.Sprintf(" Of %s only the number of rows was checked, since other rows would be right too.", prose.List(counted))
 }
 
 func (m Match) tally() string {

@@ -33,6 +33,9 @@ func (a *analysis) writable(name syntax.Name, partition []syntax.PartitionValue)
 	case !r.isTable():
 		return nil, sqlerr.Refuse("writing to `%s`, which isn't a table of CREATE TABLE; make one with its LOCATION, or use INSERT OVERWRITE DIRECTORY", r.name)
 	}
+	if err := a.checkIsFolder(r); err != nil {
+		return nil, err
+	}
 	t := &target{analysis: a, table: r, values: make([]*plan.Expr, len(r.schema))}
 	for _, given := range partition {
 		if err := t.fix(given); err != nil {
@@ -40,6 +43,19 @@ func (a *analysis) writable(name syntax.Name, partition []syntax.PartitionValue)
 		}
 	}
 	return t, nil
+}
+
+// checkIsFolder refuses a table that is one file or a glob. Writing to a glob would make a folder
+// of that name, which would hide the files that it matches.
+func (a *analysis) checkIsFolder(r *relation) error {
+	path := r.files.Paths[0]
+	if file, err := a.fs().Stat(path); err == nil && file.Dir {
+		return nil
+	}
+	if found, _ := a.fs().Glob(path); len(found) == 0 {
+		return nil // Its folder has been removed, and the write makes it again.
+	}
+	return sqlerr.New("OPERATION_NOT_ALLOWED", "only a table whose LOCATION is a folder can be written, and `%s` is at %s", r.name, path)
 }
 
 func (t *target) fix(given syntax.PartitionValue) error {

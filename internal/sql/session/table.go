@@ -11,6 +11,7 @@ import (
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/source"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
 )
@@ -115,10 +116,8 @@ func (a *analysis) declareTable(r *relation, partitionBy []string) error {
 		if err := r.partitionLast(r.schema, partitionBy); err != nil {
 			return err
 		}
-		if found, err := a.fs().Glob(r.files.Paths[0]); err != nil || len(found) == 0 {
-			if err := a.fs().MkdirAll(r.files.Paths[0]); err != nil {
-				return err
-			}
+		if err := a.makeFolder(r.files.Paths[0]); err != nil {
+			return err
 		}
 	}
 	table, err := a.open(r)
@@ -127,6 +126,14 @@ func (a *analysis) declareTable(r *relation, partitionBy []string) error {
 	}
 	r.schema, r.files.PartitionBy = table.Schema, table.Files.PartitionBy
 	return nil
+}
+
+// makeFolder makes a new table's folder. One that is named as a glob would hide the files that match it later.
+func (a *analysis) makeFolder(path string) error {
+	if _, err := a.fs().Glob(path); err == nil || strings.ContainsAny(path, "*?") {
+		return nil
+	}
+	return a.fs().MkdirAll(path)
 }
 
 // fillTable is CREATE TABLE … AS.
@@ -155,6 +162,9 @@ func (a *analysis) write(node plan.Node, to plan.Destination) error {
 		return err
 	}
 	to.Zone = a.settings.zone
+	if err := source.CheckReplacing(a.fs(), to, plan.Schema(node.Output())); err != nil {
+		return err
+	}
 	err = a.engine.Write(a.ctx, node, a.ids, a.settings.stages, to)
 	return cmp.Or(err, a.invalidateChanged()) // A write that fails may have changed the files too.
 }

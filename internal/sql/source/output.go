@@ -16,9 +16,8 @@ import (
 func Output(to plan.Destination, schema columns.Schema) records.Output[columns.Batch] {
 	o := option.New(to.Options, to.Zone)
 	o.Accept("path", "basePath", "pathGlobFilter")
-	if o.OneOf("partitionOverwriteMode", "static", "dynamic") == "dynamic" && to.Mode == plan.Overwrite {
-		to.Mode = plan.OverwritePartitions
-	}
+	o.OneOf("partitionOverwriteMode", "static", "dynamic")
+	to.Mode = saveMode(to)
 	f, err := newFormat(to.Format, o)
 	if err != nil {
 		return records.Unwritable[columns.Batch](to.Dir, err)
@@ -82,18 +81,24 @@ func (p *partitioner) enter(dir string, values []string) string {
 	return dir
 }
 
-func (p *partitioner) spell(batch columns.Batch) (rows columns.Batch, values []*columns.Vector, _ error) {
-	for _, v := range batch.Pick(p.inFolders).Columns {
-		toText, err := cast.Kernel(v.Type, types.String, p.zone, false)
+func (p *partitioner) spell(batch columns.Batch) (rows columns.Batch, values []*columns.Vector, err error) {
+	values, err = spellValues(batch.Pick(p.inFolders).Columns, p.zone)
+	return batch.Pick(p.inFiles), values, err
+}
+
+// spellValues returns the values of partition columns as their folders have them.
+func spellValues(values []*columns.Vector, zone string) (texts []*columns.Vector, _ error) {
+	for _, v := range values {
+		toText, err := cast.Kernel(v.Type, types.String, zone, false)
 		if err == nil {
 			v, err = toText(v)
 		}
 		if err != nil {
-			return rows, nil, err
+			return nil, err
 		}
-		values = append(values, v)
+		texts = append(texts, v)
 	}
-	return batch.Pick(p.inFiles), values, nil
+	return texts, nil
 }
 
 // checkTypes refuses a schema that has any of some kinds, at any depth.

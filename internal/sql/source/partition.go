@@ -21,19 +21,26 @@ func foldersOf(file filesys.File) []filesys.PartitionValue {
 	return slices.DeleteFunc(file.Partition(), func(value filesys.PartitionValue) bool { return value.Above })
 }
 
+func onePerFolder(files []filesys.File) []filesys.File {
+	return slices.CompactFunc(slices.Clone(files), func(a, b filesys.File) bool { return filesys.Dir(a.Path) == filesys.Dir(b.Path) })
+}
+
+func namesFolders(schema columns.Schema, folders []filesys.PartitionValue) bool {
+	return slices.EqualFunc(schema, folders, func(field columns.Field, folder filesys.PartitionValue) bool {
+		return strings.EqualFold(field.Name, folder.Column)
+	})
+}
+
 // partitionColumns returns the columns that the files' folders name. Each has its type in
 // the given schema, or else the one that Spark would infer.
 func partitionColumns(in *inspection, given columns.Schema) (schema columns.Schema, _ error) {
-	files := slices.CompactFunc(slices.Clone(in.files), func(a, b filesys.File) bool { return filesys.Dir(a.Path) == filesys.Dir(b.Path) })
+	files := onePerFolder(in.files)
 	for i, file := range files {
 		values := foldersOf(file)
 		for j := 0; i == 0 && j < len(values); j++ {
 			schema = append(schema, columns.Field{Name: values[j].Column, Nullable: true})
 		}
-		sameName := func(value filesys.PartitionValue, field columns.Field) bool {
-			return strings.EqualFold(value.Column, field.Name)
-		}
-		if !slices.EqualFunc(values, schema, sameName) {
+		if !namesFolders(schema, values) {
 			return nil, sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s and %s lie in folders for different columns", files[0].Path, file.Path)
 		}
 		for j, value := range values {

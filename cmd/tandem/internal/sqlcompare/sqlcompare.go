@@ -78,6 +78,9 @@ func (r *run) all(ctx context.Context) error {
 			break
 		}
 		err = r.Round(ctx, label(rest[n-1]), func(ctx context.Context) error { return r.each(ctx, rest[:n]) })
+		if err == nil && r.answers.Queries[len(r.answers.Queries)-1].Checked == onlyCounted {
+			r.OnlyCounted()
+		}
 		rest = rest[n:]
 	}
 	if err != nil {

@@ -1,0 +1,41 @@
+package suites
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/tandem/internal/sql/engine"
+	"example.com/tandem/internal/testkit/testenv"
+	"example.com/tandem/tandemtest"
+)
+
+func (c client) wantError(statement, words string) {
+	c.t.Helper()
+	if err := c.ask(statement).err; err == nil || !strings.Contains(err.Error(), words) {
+		c.t.Errorf("%s gave %v; want an error with %q", statement, err, words)
+	}
+}
+
+func TestOnlyATableThatIsAFolderIsWritten(t *testing.T) {
+	c, dir := newClient(t, tandemtest.App(t), engine.Cached), testenv.Folder(t, map[string]string{"a.csv": "1\n"})
+	for name, location := range map[string]string{"one": "a.csv", "many": "*.csv"} {
+		c.must(fmt.Sprintf("CREATE TABLE %s (n int) USING csv LOCATION '%s/%s'", name, dir, location))
+		c.wantError("INSERT INTO "+name+" VALUES (2)", "LOCATION is a folder")
+		c.wantRows("FROM "+name, "1")
+	}
+	c.wantError(fmt.Sprintf("CREATE TABLE later (n int) USING csv LOCATION '%s/b*.csv'", dir), "matches nothing")
+}
+
+func TestAnOverwriteLeavesNoOldRowsUnderAnotherSpelling(t *testing.T) {
+	c := newClient(t, tandemtest.App(t), engine.Cached)
+	dir := testenv.Folder(t, map[string]string{"month=01/a.csv": "1\n", "month=10/a.csv": "20\n"})
+	c.must(fmt.Sprintf("CREATE TABLE sales (n int, month int) USING csv PARTITIONED BY (month) LOCATION '%s'", dir))
+	c.wantError("INSERT OVERWRITE sales PARTITION (month = 1) VALUES (3)", "month=01")
+	c.must("INSERT OVERWRITE sales PARTITION (month = 10) VALUES (40)")
+	c.must("SET spark.sql.sources.partitionOverwriteMode=dynamic")
+	c.wantError("INSERT OVERWRITE sales VALUES (3, 1)", "month=01")
+	c.must(fmt.Sprintf("CREATE TABLE spelled (n int, month string) USING csv PARTITIONED BY (month) LOCATION '%s'", dir))
+	c.must("INSERT OVERWRITE spelled VALUES (3, '01')")
+	c.wantRows("SELECT sum(n) FROM sales", "43")
+}
