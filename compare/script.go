@@ -11,6 +11,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
 	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/base/wire"
 )
 
 // A Script is a job whose rounds differ from one another, as the queries of a file do. Each
@@ -73,7 +74,11 @@ func (s scriptShape) paths() []string { return s.Paths }
 func (scriptShape) open(context.Context, *hdfsio.FS) (*report.Layout, error) { return nil, nil }
 
 func (s scriptShape) run(ctx context.Context, t *trial) (outcome, error) {
-	result, err := s.Run(ctx, &ScriptRun{Arm: t.arm.Name, App: t.app, trial: t})
+	held, err := t.driver.Holdings(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	result, err := s.Run(ctx, &ScriptRun{Arm: t.arm.Name, App: t.app, trial: t, heldBefore: held})
 	if err == nil && len(t.arm.Rounds) == 0 {
 		err = errors.New("the script has no round to time")
 	}
@@ -85,9 +90,11 @@ func (s scriptShape) run(ctx context.Context, t *trial) (outcome, error) {
 
 // A ScriptRun is one run of a script on one arm. Its clock runs only within Prepare, Round and Finish.
 type ScriptRun struct {
-	Arm   string
-	App   *tandem.App // runs the arm's jobs
-	trial *trial
+	Arm string
+	App *tandem.App // runs the arm's jobs
+
+	trial      *trial
+	heldBefore wire.Holdings
 }
 
 // Prepare times what the arm does before its first round, such as filling a cache, and returns
@@ -129,6 +136,13 @@ func (r *ScriptRun) OnlyCounted() {
 // Finish times what the arm does after its last round. Call it once at most.
 func (r *ScriptRun) Finish(ctx context.Context, work func(context.Context) error) error {
 	return r.trial.finish(ctx, work)
+}
+
+// CountHeld measures what the run has cached. Call it once, after the last round and before freeing that.
+func (r *ScriptRun) CountHeld(ctx context.Context) error {
+	held, err := r.trial.driver.Holdings(ctx)
+	r.trial.countHeld(r.heldBefore, held)
+	return err
 }
 
 // Folder returns a path in the work folder that is this run's own, so that what it writes there

@@ -44,9 +44,26 @@ type moment struct {
 	seed int64
 }
 
+// FixMoment gives the statements that follow a time for now() and a seed for rand(), so that
+// another session can repeat them.
+func (s *Session) FixMoment(now time.Time, seed int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fixed = &moment{now, seed}
+}
+
+func (s *Session) nextMoment() moment {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.fixed != nil {
+		return *s.fixed
+	}
+	return moment{time.Now(), rand.Int64()}
+}
+
 func (s *Session) analyze(ctx context.Context) *analysis {
 	a := &analysis{
-		Session: s, ctx: ctx, settings: s.currentSettings(), moment: moment{time.Now(), rand.Int64()},
+		Session: s, ctx: ctx, settings: s.currentSettings(), moment: s.nextMoment(),
 		ids: &plan.IDs{}, direct: map[*relation]*plan.Table{}, behindCaches: map[*relation]*plan.Table{},
 	}
 	a.env = &resolve.Environment{

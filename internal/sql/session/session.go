@@ -23,6 +23,7 @@ type Session struct {
 	settings  settings
 	relations map[key]*relation
 	caches    map[*relation]*cache
+	fixed     *moment // of every statement, or nil if each has its own
 }
 
 // New returns a session with an empty catalog.

@@ -171,7 +171,7 @@ func (a *answer) difference(b *answer) string {
 	case !a.rows.agrees(&b.rows) && a.limited:
 		return "has different rows, as it rightly may if its LIMIT cuts between rows that tie in the order"
 	case !a.rows.agrees(&b.rows):
-		return "has different rows, as it rightly may if it reads the clock, draws random numbers, or depends on the order of rows as first() and an inner LIMIT do"
+		return "has different rows, as it rightly may if it depends on the order or the partitions of rows, as first(), rand() and an inner LIMIT do"
 	case !a.order.agrees(&b.order):
 		return "has its rows in different orders"
 	}

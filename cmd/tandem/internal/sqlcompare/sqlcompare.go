@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/tandem"
 	"example.com/tandem/cmd/tandem/internal/console"
@@ -30,8 +32,9 @@ func Compare(ctx context.Context, app *tandem.App, work *console.Work, options c
 	if err != nil {
 		return nil, err
 	}
+	now, seed := time.Now(), rand.Int64()
 	script := compare.Script{Name: "sql", Paths: files.inputs, Run: func(ctx context.Context, arm *compare.ScriptRun) (_ compare.ScriptResult, err error) {
-		r := &run{ScriptRun: arm, work: work, session: session.New(driver.Of(arm.App), engines[arm.Arm])}
+		r := &run{ScriptRun: arm, work: work, now: now, seed: seed, session: session.New(driver.Of(arm.App), engines[arm.Arm])}
 		defer func() { err = errors.Join(err, r.session.Close(context.WithoutCancel(ctx))) }()
 		if r.statements, err = files.redirect(work, arm); err != nil {
 			return nil, err
@@ -64,6 +67,10 @@ type run struct {
 	session    *session.Session
 	answers    answers
 	written    []output
+
+	// Every run starts with the same, so that the clock and rand() don't set the arms apart.
+	now  time.Time
+	seed int64
 }
 
 // all times every statement. One that is no round counts in the next, or else before the first or after the last.
@@ -82,6 +89,9 @@ func (r *run) all(ctx context.Context) error {
 			r.OnlyCounted()
 		}
 		rest = rest[n:]
+	}
+	if err == nil {
+		err = r.CountHeld(ctx)
 	}
 	if err != nil {
 		return err
@@ -135,6 +145,8 @@ func (r *run) one(ctx context.Context, statement syntax.Statement) error {
 	if err := r.noteWrite(ctx, statement); err != nil {
 		return err
 	}
+	r.seed++
+	r.session.FixMoment(r.now, r.seed)
 	result, err := r.session.Run(ctx, statement, r.work.Parameters)
 	if err != nil || !isRound(statement) {
 		return err
