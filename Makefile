@@ -80,7 +80,7 @@ bench-cached:
 # TPC-H at scale 1: the answers from HDFS and with trackers killed, the speed beside Spark, and the memory.
 .PHONY: bench-sql
 bench-sql:
-	go test ./internal/sql/suites/tpch -timeout 1h -parallel 1 -bench . -benchtime 1x -scale 1
+	go test ./internal/testkit/sqltest/tpch -timeout 1h -parallel 1 -bench . -benchtime 1x -scale 1
 
 # The fault test at its full size; `make test-all` runs a short one.
 chaos:

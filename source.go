@@ -8,12 +8,10 @@ import (
 // Only what a user's program can import is listed, since a change to any of these
 // files recompiles the engines. The linker leaves it all out of a program that
 // doesn't call Source. A pattern can't exclude files, so `tandem new` drops the tests.
-// The patterns for SQL go around internal/sql/suites, which has only tests and their data.
 //
 //go:embed go.mod go.sum *.go examples/starter
 //go:embed cachedengine compare configs dataframe formats hdfsio jobtracker mapreduce streaming tandemtest tasktracker workloads
-//go:embed internal/base internal/data internal/engine internal/filesys internal/runtime
-//go:embed internal/sql/[a-r]* internal/sql/s[a-t]* internal/sql/syntax internal/sql/[t-z]*
+//go:embed internal/base internal/data internal/engine internal/filesys internal/runtime internal/sql
 var source embed.FS
 
 // Source returns the source of this module's public packages, and of all that they

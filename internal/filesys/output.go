@@ -116,7 +116,7 @@ type existsError string
 
 func (existsError) Unwrap() error { return fs.ErrExist }
 func (e existsError) Error() string {
-	return "output " + string(e) + " already exists: name a new folder, or remove this one, or overwrite it (--overwrite for run and compare, or the output's Overwrite method)"
+	return "output " + string(e) + " already exists: name a new folder, or remove this one, or overwrite it (--overwrite for run and compare, INSERT OVERWRITE in SQL, or the output's Overwrite method)"
 }
 
 // Unfinished returns the claim on dir of a job that is running, or was killed

@@ -52,8 +52,8 @@ type tableReader struct {
 	checkErr error // why the file couldn't be read to check for totals
 }
 
-// totalsSkipped counts the rows that were left out because they add up others.
-const totalsSkipped = "TOTALS_ROWS_SKIPPED"
+// TotalsSkipped counts the rows that were left out because they add up others.
+const TotalsSkipped = "TOTALS_ROWS_SKIPPED"
 
 func (t *tableReader) read(plan *table.Table, span filesys.Span) error {
 	from, err := t.openLines(span, t.counted)
@@ -122,7 +122,7 @@ func (t *tableReader) take(text string, offset int64) error {
 		}
 		t.meter.Add(meter.RecordsParsed, t.parser.Lines)
 		if t.parser.Totals > 0 {
-			t.meter.Add(totalsSkipped, t.parser.Totals)
+			t.meter.Add(TotalsSkipped, t.parser.Totals)
 		}
 		t.starts, t.parser.Lines, t.parser.Totals = t.starts[:batch.Len], 0, 0
 		t.fill(batch)

@@ -13,7 +13,7 @@ import (
 	"example.com/tandem/internal/sql/syntax"
 )
 
-// The meaning of what parses is held to Spark's by the transcript suites/testdata/grammar.sql.
+// The meaning of what parses is held to Spark's by the transcript sqltest/testdata/grammar.sql.
 
 // Each text's error has the class, and then these words.
 var mistakes = map[string]string{

@@ -17,7 +17,7 @@ import (
 	"example.com/tandem/internal/sql/types"
 )
 
-// The transcripts in package suites hold what queries mean. These tests hold what Spark can't judge.
+// The transcripts in package sqltest hold what queries mean. These tests hold what Spark can't judge.
 
 // catalog has tables and views by name.
 type catalog map[string]Relation

@@ -7,10 +7,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/data/records"
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/sql/cast"
 	"example.com/tandem/internal/sql/session"
 	"example.com/tandem/internal/sql/syntax"
@@ -75,6 +78,8 @@ var errCut = errors.New("enough rows have been printed")
 
 func (c *Console) run(ctx context.Context, statement syntax.Statement) (how outcome, err error) {
 	defer progress.Clear(ctx)
+	ctx, noteTotals := watchTotals(ctx)
+	defer noteTotals()
 	start := time.Now()
 	result, err := c.Session.Run(ctx, statement, c.Parameters)
 	if err != nil {
@@ -112,6 +117,21 @@ func (c *Console) run(ctx context.Context, statement syntax.Statement) (how outc
 		err = cmp.Or(err, c.Format.end(how))
 	}
 	return how, err
+}
+
+// watchTotals returns a function that tells the user if the context's jobs have left out rows of totals.
+func watchTotals(ctx context.Context) (_ context.Context, note func()) {
+	var skipped atomic.Bool
+	watched := driver.Observe(ctx, func(job *driver.Result) {
+		if job.Counters()[records.TotalsSkipped] > 0 {
+			skipped.Store(true)
+		}
+	})
+	return watched, func() {
+		if skipped.Load() {
+			progress.Note(ctx, "rows of totals were left out; --totals keep reads them as data")
+		}
+	}
 }
 
 // An output gathers text, and writes it in pieces that end where a row does.

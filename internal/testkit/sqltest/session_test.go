@@ -1,6 +1,6 @@
-// Package suites holds SQL to the answers of a real Spark: the transcripts in testdata, which
+// Package sqltest holds SQL to the answers of a real Spark: the transcripts in testdata, which
 // record.py writes, and Spark's own golden files.
-package suites
+package sqltest
 
 import (
 	"context"
