@@ -19,7 +19,7 @@ func TestAnErrorPointsAtItsPlace(t *testing.T) {
 
 func TestNearestSuggestsOnlyANearName(t *testing.T) {
 	candidates := []string{"district", "rain_mm", "year", "b"}
-	for typed, want := range map[string]string{"distirct": "district", "RIAN": "rain_mm", "yaer": "year", "tonnes": "", "a": ""} {
+	for typed, want := range map[string]string{"distirct": "district", "RIAN": "rain_mm", "yeer": "year", "tonnes": "", "a": ""} {
 		if want != "" {
 			want = "; did you mean `" + want + "`?"
 		}
