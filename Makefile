@@ -77,9 +77,11 @@ bench-cached:
 	go test ./cachedengine -run '^$$' -bench 'Memory|Loop' -benchtime 1x -timeout 1h
 	go test ./cachedengine -run '^$$' -bench CachedRound
 
-# TPC-H at scale 1: the answers from HDFS and with trackers killed, the speed beside Spark, and the memory.
+# The planning of large queries, and TPC-H at scale 1: the answers from HDFS and with trackers
+# killed, the speed beside Spark, and the memory.
 .PHONY: bench-sql
 bench-sql:
+	go test ./internal/testkit/sqltest -run '^$$' -bench Planning
 	go test ./internal/testkit/sqltest/tpch -timeout 1h -parallel 1 -bench . -benchtime 1x -scale 1
 
 # The fault test at its full size; `make test-all` runs a short one.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -19,10 +20,10 @@ import (
 func BenchmarkBesideSpark(b *testing.B) {
 	dir, queries := prepare(b)
 	app := tandemtest.App(b)
-	cached, onMapReduce := timeQueries(b, open(b, app, engine.Cached, dir), queries), timeQueries(b, open(b, app, engine.MapReduce, dir), queries)
+	fromFiles := timeQueries(b, queries, open(b, app, engine.Cached, dir), open(b, app, engine.MapReduce, dir))
 	s := open(b, app, engine.Cached, dir)
 	cacheTables(b, s)
-	resident := timeQueries(b, s, queries)
+	resident := timeQueries(b, queries, s)
 	check(b, app.Close())
 
 	var spark []float64
@@ -36,7 +37,7 @@ func BenchmarkBesideSpark(b *testing.B) {
 	var totals [4]float64
 	for i := range queries {
 		fmt.Printf("| %d |", i+1)
-		for j, seconds := range [][]float64{spark, cached, onMapReduce, resident} {
+		for j, seconds := range [][]float64{spark, fromFiles[0], fromFiles[1], resident[0]} {
 			fmt.Printf(" %.2f s |", seconds[i])
 			totals[j] += seconds[i]
 		}
@@ -48,17 +49,21 @@ func BenchmarkBesideSpark(b *testing.B) {
 	b.ReportMetric(totals[0]/totals[3], "tables-cached-×-Spark")
 }
 
-func timeQueries(b *testing.B, s *session.Session, queries []query) []float64 {
-	best := make([]float64, len(queries))
-	for pass := range 2 {
-		for i, q := range queries {
+// timeQueries has the sessions take turns, so that a slow minute of the machine costs them alike.
+func timeQueries(b *testing.B, queries []query, sessions ...*session.Session) [][]float64 {
+	best := make([][]float64, len(sessions))
+	for i, q := range slices.Concat(queries, queries) {
+		for j, s := range sessions {
 			start := time.Now()
 			if err := q.run(b.Context(), s); err != nil {
-				b.Fatalf("query %d: %v", i+1, err)
+				b.Fatalf("query %d: %v", i%len(queries)+1, err)
 			}
-			if seconds := time.Since(start).Seconds(); pass == 0 || seconds < best[i] {
-				best[i] = seconds
-			}
+			best[j] = append(best[j], time.Since(start).Seconds())
+		}
+	}
+	for _, seconds := range best {
+		for i := range queries {
+			seconds[i] = min(seconds[i], seconds[i+len(queries)])
 		}
 	}
 	return best
