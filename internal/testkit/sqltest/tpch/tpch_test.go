@@ -34,7 +34,8 @@ func TestFromLocalFiles(t *testing.T) {
 func TestFromHDFS_Long(t *testing.T) {
 	t.Parallel()
 	local, queries := prepare(t)
-	app, dir := tandemtest.App(t), minidfstest.Dir(t)
+	// The shared cluster's tiny blocks would make a thousand tasks of a table at scale 1.
+	app, dir := tandemtest.App(t, func(c *configs.Config) { c.HDFS.BlockSize = 32 * configs.MiB }), minidfstest.Dir(t)
 	fs := driver.Of(app).FS()
 	for _, table := range tables {
 		file, err := fs.Stat(filepath.Join(local, table+".parquet"))
