@@ -54,7 +54,7 @@ func input(ids *plan.IDs, rows []row) (*plan.Values, columns.Stream) {
 
 // byNestedLoops is the definition of each kind of join.
 func byNestedLoops(node *plan.Join, left, right []row) (lines []string, tooMany bool) {
-	add := func(values ...any) { lines = append(lines, fmt.Sprint(values)) }
+	add := func(values ...any) { lines = append(lines, fmt.Sprintln(values...)) }
 	rightMatched := map[row]bool{}
 	for _, l := range left {
 		matches := 0
@@ -110,7 +110,7 @@ func TestEveryKindOfJoinEqualsNestedLoopsUnderAnyBudget(t *testing.T) {
 				for _, v := range b.Columns {
 					values = append(values, v.Any(i))
 				}
-				got = append(got, fmt.Sprint(values))
+				got = append(got, fmt.Sprintln(values...))
 			}
 			return nil
 		})
