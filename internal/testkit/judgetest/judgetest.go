@@ -22,6 +22,10 @@ func Python(tb testing.TB, script string, args ...string) []byte {
 	command := exec.CommandContext(tb.Context(), python, append([]string{script}, args...)...)
 	command.Dir = tb.TempDir()
 	command.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "PYSPARK_PYTHON="+python, "AWS_EC2_METADATA_DISABLED=true", "PYTHONDONTWRITEBYTECODE=1")
+	if _, timed := tb.(*testing.B); !timed {
+		// A test's Spark ends before the JVM's slower compiler would pay for itself.
+		command.Env = append(command.Env, "SPARK_SUBMIT_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+	}
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	out, err := command.Output()
