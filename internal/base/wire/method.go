@@ -58,6 +58,10 @@ func (m Method[Request, Reply]) Call(ctx context.Context, cluster *Cluster, requ
 		ctx, cancel := context.WithTimeout(ctx, callDeadline(len(body), misses/len(cluster.URLs)))
 		defer cancel()
 		defer func() {
+			if err != nil && ctx.Err() != nil {
+				// A job tracker may answer the hang-up itself with a refusal, which says nothing of the call.
+				err = ctx.Err()
+			}
 			if errors.Is(err, context.DeadlineExceeded) {
 				misses++
 			}
