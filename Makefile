@@ -49,9 +49,13 @@ test-all: test
 	$(GO_TEST) -timeout 30m -run '_Long$$' $(sort $(dir $(shell grep -rl --include '*_test.go' '^func Test[A-Za-z0-9]*_Long' .)))
 
 # The packages in which goroutines share state. The detector needs a C compiler. The long tests
-# that mostly wait for Hadoop, mrjob or a browser are left to test-all.
+# that mostly wait for Hadoop, mrjob or a browser are left to test-all. So are the tests of sheer
+# size, which take minutes under the detector.
+NOT_RACED := (Hadoop|HDFS|Mrjob|Browser).*_Long$$|F5ManyFiles|HotKeyOfAJoin|In2001Partitions|KeepThePlanFromGrowing
+
 race:
-	$(SHARE_MINIDFS) scripts/race.sh -skip '(Hadoop|HDFS|Mrjob|Browser).*_Long$$' . ./cachedengine ./mapreduce ./streaming ./internal/engine/... ./jobtracker/... ./tasktracker \
+	$(SHARE_MINIDFS) scripts/race.sh -skip '$(NOT_RACED)' . ./cachedengine ./mapreduce ./streaming ./internal/engine/... \
+		./jobtracker ./jobtracker/internal/pages ./jobtracker/internal/replica ./tasktracker \
 		./internal/runtime/blob ./internal/runtime/driver ./internal/runtime/executor \
 		./internal/data/shuffle ./internal/data/store ./internal/data/task ./internal/data/flags ./internal/base/wire
 
