@@ -132,6 +132,20 @@ func (e *Expr) Contains(test func(*Expr) bool) bool {
 	return false
 }
 
+// ColumnsRead returns the columns that any of the expressions reads.
+func ColumnsRead(exprs ...*Expr) map[ColumnID]bool {
+	read := map[ColumnID]bool{}
+	for _, e := range exprs {
+		e.Contains(func(e *Expr) bool {
+			if e.Kind == Reference {
+				read[e.ID] = true
+			}
+			return false
+		})
+	}
+	return read
+}
+
 // Rewrite replaces each expression by what replace gives for it, arguments first. It copies only what changes.
 func (e *Expr) Rewrite(replace func(*Expr) *Expr) *Expr {
 	out := e

@@ -119,7 +119,7 @@ func (b *block) unplaced(exprs []*plan.Expr) (wanted []*pending) {
 	if len(b.pending) == 0 {
 		return nil
 	}
-	for _, id := range slices.Sorted(maps.Keys(columnsRead(exprs...))) {
+	for _, id := range slices.Sorted(maps.Keys(plan.ColumnsRead(exprs...))) {
 		if p := b.pending[id]; p != nil && !p.placed {
 			wanted = append(wanted, p)
 		}
@@ -134,19 +134,6 @@ func (b *block) placeValues(values []*pending) {
 			each(values, func(p *pending) *plan.Expr { return p.inputs[0] }))
 		b.spend(b.at, len(b.node.Output()))
 	}
-}
-
-func columnsRead(exprs ...*plan.Expr) map[plan.ColumnID]bool {
-	read := map[plan.ColumnID]bool{}
-	for _, e := range exprs {
-		e.Contains(func(e *plan.Expr) bool {
-			if e.Kind == plan.Reference {
-				read[e.ID] = true
-			}
-			return false
-		})
-	}
-	return read
 }
 
 func isVolatile(e *plan.Expr) bool { return e.Volatile }

@@ -40,7 +40,7 @@ func (p *projection) groupByAll() {
 		return
 	}
 	for _, it := range p.items {
-		for id := range columnsRead(it.Expr) {
+		for id := range plan.ColumnsRead(it.Expr) {
 			if subquery := p.pending[id]; p.reads[id] != nil || subquery != nil && len(subquery.correlated) > 0 {
 				fail(it.at, "UNRESOLVED_ALL_IN_GROUP_BY", "GROUP BY ALL can't tell the keys, since this mixes columns with aggregates")
 			}

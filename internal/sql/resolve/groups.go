@@ -45,11 +45,11 @@ func (b *block) group() {
 	groupBy := each(b.groupKeys, func(key groupKey) plan.Column { return key.before })
 	b.supply(append(each(groupBy, plan.Column.Ref), arguments...)...)
 	if b.hasSets {
-		groupBy = b.expandSets(columnsRead(arguments...))
+		groupBy = b.expandSets(plan.ColumnsRead(arguments...))
 	}
 	b.node, b.grouped = &plan.Aggregate{Input: b.node, Keys: groupBy, Calls: b.calls}, true
 	// What was computed on the way to a key is gone, so a later reader must compute it again.
-	kept := columnsRead(each(groupBy, plan.Column.Ref)...)
+	kept := plan.ColumnsRead(each(groupBy, plan.Column.Ref)...)
 	for id, p := range b.pending {
 		p.placed = kept[id]
 	}

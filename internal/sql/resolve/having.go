@@ -57,5 +57,5 @@ func (b *block) columnsInKeys() map[plan.ColumnID]bool {
 			definitions = append(definitions, p.inputs...)
 		}
 	}
-	return columnsRead(definitions...)
+	return plan.ColumnsRead(definitions...)
 }

@@ -69,7 +69,7 @@ func (b *block) placeBeneath(join *plan.Join) {
 }
 
 func readsFrom(exprs []*plan.Expr, node plan.Node) bool {
-	read := columnsRead(exprs...)
+	read := plan.ColumnsRead(exprs...)
 	return slices.ContainsFunc(node.Output(), func(c plan.Column) bool { return read[c.ID] })
 }
 

@@ -35,7 +35,7 @@ func (r *resolver) pivot(q *syntax.Pivot) relation {
 	by := c.pivotKey(q)
 	c.labelled, c.noAggregates = true, ""
 	named, allNumbers := r.surveyPivot(q, input)
-	maps.Copy(named, columnsRead(by))
+	maps.Copy(named, plan.ColumnsRead(by))
 	for _, a := range input.visible {
 		if !named[a.ID] {
 			p.addKey(a.Name, a.Ref())
@@ -82,7 +82,7 @@ func (r *resolver) surveyPivot(q *syntax.Pivot, input relation) (read map[plan.C
 		c.checkGrouped(e, t.Expr, "_LEGACY_ERROR_TEMP_1006")
 		allNumbers = allNumbers && (types.Numeric(t.Type) || t.Type.Kind == columns.Bool)
 	}
-	return columnsRead(c.aggregateArguments()...), allNumbers
+	return plan.ColumnsRead(c.aggregateArguments()...), allNumbers
 }
 
 // pivotValue returns a value as the key's type, and the name of its columns.

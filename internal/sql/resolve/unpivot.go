@@ -15,7 +15,7 @@ func (r *resolver) unpivot(q *syntax.Unpivot) relation {
 	input := r.relation(q.Input)
 	c := r.newBlock(q, input).clause("UNPIVOT")
 	groups := each(q.Groups, func(g syntax.UnpivotGroup) []term { return each(g.Columns, c.expr) })
-	named := columnsRead(exprsOf(slices.Concat(groups...))...)
+	named := plan.ColumnsRead(exprsOf(slices.Concat(groups...))...)
 	kept := filter(input.visible, func(a *attribute) bool { return !named[a.ID] })
 	keptColumns := (&scope{visible: kept}).columns()
 	values := r.unpivotColumns(q, groups)

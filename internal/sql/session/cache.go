@@ -30,6 +30,17 @@ func (s *Session) cacheOf(r *relation) *cache {
 	return s.caches[r]
 }
 
+// replaceCache reports whether a relation's cache was still old, which may be nil, and so is now c.
+func (s *Session) replaceCache(r *relation, old, c *cache) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.caches[r] != old {
+		return false
+	}
+	s.caches[r] = c
+	return true
+}
+
 func (a *analysis) momentOf(r *relation) moment {
 	if c := a.cacheOf(r); c != nil {
 		return c.moment
@@ -77,13 +88,7 @@ func (s scope) fill(r *relation, wish *cache, eager bool) (*cache, error) {
 	if filled.table, err = s.engine.Cache(s.ctx, r.name, node, own.ids, own.settings.stages, eager); err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	wanted := s.caches[r] == wish
-	if wanted {
-		s.caches[r] = filled
-	}
-	s.mu.Unlock()
-	if !wanted { // Another statement has filled it or dropped it meanwhile.
+	if !s.replaceCache(r, wish, filled) { // Another statement has filled it or dropped it meanwhile.
 		return nil, s.free(filled)
 	}
 	return filled, nil
@@ -112,13 +117,7 @@ func (a *analysis) cacheTable(s *syntax.Cache) error {
 		return err
 	}
 	wish := &cache{moment: a.moment}
-	a.mu.Lock()
-	present := a.caches[r]
-	if present == nil {
-		a.caches[r] = wish
-	}
-	a.mu.Unlock()
-	if present != nil || s.Lazy {
+	if !a.replaceCache(r, nil, wish) || s.Lazy {
 		return nil
 	}
 	if _, err = (scope{analysis: a}).fill(r, wish, true); err != nil && s.Query != nil {
@@ -178,13 +177,7 @@ func (a *analysis) invalidate(isStale func(*relation, *plan.Table) bool) (err er
 		if !slices.ContainsFunc(slices.Collect(maps.Keys(c.reads)), func(read *relation) bool { return stale[read] }) {
 			continue
 		}
-		a.mu.Lock()
-		current := a.caches[r] == c
-		if current {
-			a.caches[r] = &cache{moment: a.moment}
-		}
-		a.mu.Unlock()
-		if current {
+		if a.replaceCache(r, c, &cache{moment: a.moment}) {
 			err = errors.Join(err, a.free(c))
 		}
 	}

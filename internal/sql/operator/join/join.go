@@ -96,23 +96,13 @@ func prepare(t *task.Context, partition int, node *plan.Join, output []plan.Colu
 	if node.Build == plan.Left {
 		j.probe, j.build, probeColumns, buildColumns = j.build, j.probe, buildColumns, probeColumns
 	}
-	read := columnsRead(node.Conditions, slices.Concat(probeColumns, buildColumns))
+	isRead := plan.ColumnsRead(node.Conditions...)
+	read := slices.DeleteFunc(slices.Concat(probeColumns, buildColumns), func(c plan.Column) bool { return !isRead[c.ID] })
 	j.output, j.filtered = originsOf(output, probeColumns, buildColumns), originsOf(read, probeColumns, buildColumns)
 	if len(node.Conditions) > 0 {
 		j.filter, err = eval.CompileFilter(node.Conditions, read, partition)
 	}
 	return j, err
-}
-
-func columnsRead(conditions []*plan.Expr, all []plan.Column) []plan.Column {
-	read := map[plan.ColumnID]bool{}
-	plan.Connect(plan.And, conditions...).Contains(func(e *plan.Expr) bool {
-		if e.Kind == plan.Reference {
-			read[e.ID] = true
-		}
-		return false
-	})
-	return slices.DeleteFunc(all, func(c plan.Column) bool { return !read[c.ID] })
 }
 
 func originsOf(wanted, probe, build []plan.Column) []origin {
