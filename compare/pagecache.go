@@ -35,7 +35,7 @@ func (c *comparison) choosePageCache(ctx context.Context) error {
 	}
 	seen := map[string]bool{}
 	for _, file := range c.input {
-		root := hdfsRoot(file.Path)
+		root := filesys.HDFSRoot(file.Path)
 		if filesys.OnS3(file.Path) {
 			c.cache.remote, obstacle = true, errors.New("the input is on S3")
 		} else if root == "" {
@@ -107,7 +107,7 @@ func (c *comparison) evict() error {
 	for _, instance := range c.cache.miniDFS {
 		paths = append(paths, instance.BlockDir)
 	}
-	for _, root := range slices.DeleteFunc(paths, func(path string) bool { return path == "" || hdfsRoot(path) != "" }) {
+	for _, root := range slices.DeleteFunc(paths, func(path string) bool { return path == "" || filesys.HDFSRoot(path) != "" }) {
 		walk := func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				err = machine.Evict(path)

@@ -3,24 +3,12 @@ package compare
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"example.com/tandem/internal/base/scratch"
 	"example.com/tandem/internal/engine/mapred"
 	"example.com/tandem/internal/filesys"
 	"example.com/tandem/internal/runtime/driver"
 )
-
-// hdfsRoot returns the hdfs://host:port of a resolved path, or "" for a local one.
-func hdfsRoot(path string) string {
-	const scheme = "hdfs://"
-	rest, onHDFS := strings.CutPrefix(path, scheme)
-	if !onHDFS {
-		return ""
-	}
-	host, _, _ := strings.Cut(rest, "/")
-	return scheme + host
-}
 
 // oneMachine reports whether every tracker shares the driver's disks and page cache.
 func (c *comparison) oneMachine() bool { return mapred.OnOneMachine(c.trackers) }
@@ -42,28 +30,24 @@ func (c *comparison) makeWorkDir() error {
 	return nil
 }
 
-func (c *comparison) chooseWorkDir() (dir string, err error) {
-	name := "_" + c.name // hidden from a job that reads the folder above it
-	input := ""          // A script may read no file.
+func (c *comparison) chooseWorkDir() (_ string, err error) {
+	parent, input := c.options.WorkDir, "" // A script may read no file.
 	if len(c.input) > 0 {
 		input = c.input[0].Path
 	}
-	switch {
-	case c.options.WorkDir != "":
-		dir = filesys.Join(c.options.WorkDir, name)
-	case hdfsRoot(input) != "":
-		dir = filesys.Join(hdfsRoot(input)+"/tmp", name)
-	case c.oneMachine():
+	if parent == "" {
+		if parent, err = mapred.ChooseWorkParent(c.driver, c.trackers, input); err != nil {
+			return "", err
+		}
+	}
+	if parent == "" {
 		if c.scratch, err = scratch.New(c.driver.Config().TaskTracker.Dir); err != nil {
 			return "", err
 		}
-		dir = filesys.Join(c.scratch.Path, name)
-	case input == "":
-		return "", errors.New("there is no input to put it beside")
-	default:
-		dir = filesys.Join(filesys.Dir(input), name)
+		parent = c.scratch.Path
 	}
-	return c.app.FS().Resolve(dir)
+	// The underscore hides it from a job that reads the folder above.
+	return c.app.FS().Resolve(filesys.Join(parent, "_"+c.name))
 }
 
 // path names a folder for a job of this trial to write.

@@ -65,6 +65,14 @@ func cutHDFS(p string) (authority, name string, ok bool) {
 	return authority, "/" + name, ok
 }
 
+// HDFSRoot returns the hdfs://host:port of a resolved path, or "" for one that is elsewhere.
+func HDFSRoot(resolved string) string {
+	if authority, _, onHDFS := cutHDFS(resolved); onHDFS {
+		return hdfsScheme + authority
+	}
+	return ""
+}
+
 // OnS3 reports whether a resolved path is on S3, where nothing can be renamed.
 func OnS3(resolved string) bool { return strings.HasPrefix(resolved, s3Scheme) }
 

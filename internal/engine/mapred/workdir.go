@@ -17,14 +17,15 @@ import (
 )
 
 // MakeWorkDir makes a private folder for the files that pass between jobs, and returns what removes
-// it. If that fails or isn't called, closing the application does.
-//
-// The folder is in parent, if that isn't empty. Otherwise near, the path of one of the jobs' files,
-// helps to choose: it is in /tmp of that file's HDFS, or else in the scratch folder if all the
-// trackers are on this machine, or else in Hadoop's folder, or beside the file, or in /tmp of the default HDFS.
+// it. If that fails or isn't called, closing the application does. The folder is in parent or, if that
+// is empty, where ChooseWorkParent says.
 func MakeWorkDir(ctx context.Context, app *driver.App, parent, near string) (dir string, remove func(), err error) {
 	if parent == "" {
-		if parent, err = chooseParent(ctx, app, near); err != nil {
+		trackers, err := app.Trackers(ctx)
+		if err == nil {
+			parent, err = ChooseWorkParent(app, trackers, near)
+		}
+		if err != nil {
 			return "", nil, err
 		}
 	}
@@ -46,21 +47,22 @@ func MakeWorkDir(ctx context.Context, app *driver.App, parent, near string) (dir
 	return dir, app.AtClose(func() error { return app.FS().RemoveAll(dir) }), nil
 }
 
-// chooseParent returns "" for the scratch folder.
-func chooseParent(ctx context.Context, app *driver.App, near string) (parent string, err error) {
+// ChooseWorkParent finds a folder that every tracker reaches, with the help of near, the path of one
+// of the jobs' files, if they have any. It is /tmp of that file's HDFS; or else "", for the scratch
+// folder, if all the trackers are on this machine; or else Hadoop's folder, the file's own, or /tmp
+// of the default HDFS.
+func ChooseWorkParent(app *driver.App, trackers []wire.Tracker, near string) (parent string, err error) {
 	if near != "" {
 		if near, err = app.FS().Resolve(near); err != nil {
 			return "", err
 		}
 	}
-	if rest, onHDFS := strings.CutPrefix(near, "hdfs://"); onHDFS {
-		host, _, _ := strings.Cut(rest, "/")
-		return "hdfs://" + host + "/tmp", nil
+	if root := filesys.HDFSRoot(near); root != "" {
+		return root + "/tmp", nil
 	}
-	trackers, err := app.Trackers(ctx)
 	switch config := app.Config(); {
-	case err != nil || len(trackers) > 0 && OnOneMachine(trackers):
-		return "", err
+	case len(trackers) > 0 && OnOneMachine(trackers):
+		return "", nil
 	case config.Job.Runner == configs.OnHadoop && config.Hadoop.Dir != "":
 		return config.Hadoop.Dir, nil
 	case near != "":

@@ -127,7 +127,7 @@ func (g *Gateway) makeFolders() (err error) {
 	return nil
 }
 
-func onHDFS(resolved string) bool { return strings.HasPrefix(resolved, "hdfs://") }
+func onHDFS(resolved string) bool { return filesys.HDFSRoot(resolved) != "" }
 
 // Reaches refuses a resolved path that Hadoop's tasks wouldn't find.
 func (g *Gateway) Reaches(path string) error {
