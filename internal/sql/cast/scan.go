@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/decimal"
 )
 
 // trim takes spaces and control characters from both ends, as Java does.
@@ -40,16 +41,9 @@ func parseBoolean(out *columns.Builder, text string) bool {
 	return true
 }
 
-func cutSign(text string) (rest string, negative bool) {
-	if text != "" && (text[0] == '-' || text[0] == '+') {
-		return text[1:], text[0] == '-'
-	}
-	return text, false
-}
-
 // ParseInteger reads a bigint as a cast does.
 func ParseInteger(text string) (int64, bool) {
-	digits, negative := cutSign(trimAll(text))
+	digits, negative := decimal.CutSign(trimAll(text))
 	var n uint64
 	for i := range len(digits) {
 		digit := digits[i] - '0'
@@ -67,7 +61,7 @@ func ParseInteger(text string) (int64, bool) {
 // ParseFloat reads a float of a size in bits as a cast does. That takes what Java does, such as 1.5e3f and 0x1p3, and inf.
 func ParseFloat(text string, size int) (float64, bool) {
 	text = trim(text)
-	unsigned, negative := cutSign(text)
+	unsigned, negative := decimal.CutSign(text)
 	switch {
 	case unsigned == "":
 		return 0, false
@@ -101,7 +95,7 @@ func digitsAndExponent(text string) bool {
 		digits = digits || more
 	}
 	if digits && rest != "" && (rest[0] == 'e' || rest[0] == 'E') {
-		rest, _ = cutSign(rest[1:])
+		rest, _ = decimal.CutSign(rest[1:])
 		rest, digits = skipDigits(rest)
 	}
 	return digits && rest == ""

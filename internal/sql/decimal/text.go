@@ -41,7 +41,7 @@ type number struct {
 }
 
 func scan(text string) (n number, valid bool) {
-	text, n.negative = cutSign(text)
+	text, n.negative = CutSign(text)
 	point := false
 	for i := range len(text) {
 		switch c := text[i]; {
@@ -81,7 +81,7 @@ func (n *number) push(digit byte, fraction bool) {
 }
 
 func scanExponent(text string) (exponent int, valid bool) {
-	text, negative := cutSign(text)
+	text, negative := CutSign(text)
 	for i := range len(text) {
 		digit := text[i] - '0'
 		if exponent = 10*exponent + int(digit); digit > 9 || exponent > math.MaxInt32 {
@@ -94,7 +94,8 @@ func scanExponent(text string) (exponent int, valid bool) {
 	return exponent, text != ""
 }
 
-func cutSign(text string) (rest string, negative bool) {
+// CutSign removes the plus or minus that a number may begin with.
+func CutSign(text string) (rest string, negative bool) {
 	if text != "" && (text[0] == '-' || text[0] == '+') {
 		return text[1:], text[0] == '-'
 	}

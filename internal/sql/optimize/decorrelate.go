@@ -135,7 +135,7 @@ func (u *unnester) joinOneRow(core plan.Node) plan.Node {
 	switch {
 	case isUnit(core):
 		return u.Input
-	case !u.correlated(core) && hasOneRow(core):
+	case !u.correlated(core) && plan.HasOneRow(core):
 		return &plan.Join{Left: u.Input, Right: core}
 	case u.Kind == plan.Scalar && !u.correlated(u.Query):
 		// As a table of one row, it can take any place among the joins.
@@ -226,20 +226,6 @@ func unit() plan.Node { return &plan.Values{Rows: columns.Batch{Len: 1}} }
 func isUnit(n plan.Node) bool {
 	values, ok := n.(*plan.Values)
 	return ok && len(values.Columns) == 0 && values.Rows.Count() == 1
-}
-
-func hasOneRow(n plan.Node) bool {
-	switch n := n.(type) {
-	case *plan.Project:
-		return hasOneRow(n.Input)
-	case *plan.Aggregate:
-		return len(n.Keys) == 0
-	case *plan.Values:
-		return n.Rows.Count() == 1
-	case *plan.Join:
-		return n.Kind == plan.Single && hasOneRow(n.Left)
-	}
-	return false
 }
 
 func nullable(columns []plan.Column) []plan.Column {

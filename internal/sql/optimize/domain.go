@@ -47,7 +47,7 @@ func supersetOf(n plan.Node, wanted []plan.Column) plan.Node {
 			return supersetOf(n.Input, wanted)
 		}
 	case *plan.Join:
-		keepsLeft := keepsUnmatched(n.Kind, plan.Left) || len(n.Conditions) == 0 && hasOneRow(n.Right)
+		keepsLeft := keepsUnmatched(n.Kind, plan.Left) || len(n.Conditions) == 0 && plan.HasOneRow(n.Right)
 		if keepsLeft && !padsWithNulls(n.Kind, plan.Left) && from(n.Left) {
 			return supersetOf(n.Left, wanted)
 		}

@@ -27,7 +27,7 @@ func pushLimit(n *plan.Limit) plan.Node {
 	case *plan.Union:
 		if limited {
 			return n.WithInputs(mapInputs(input, func(branch plan.Node) plan.Node {
-				if _, given := branch.(*plan.Values); given || hasOneRow(branch) {
+				if _, given := branch.(*plan.Values); given || plan.HasOneRow(branch) {
 					return branch
 				}
 				return pushLimit(&plan.Limit{Input: branch, Count: end})

@@ -24,7 +24,7 @@ func withoutSorts(n plan.Node, orderMatters bool) plan.Node {
 		orderMatters = len(n.OrderBy) == 0
 	case *plan.Join:
 		// The value of a subquery is added to rows without disturbing their order.
-		return n.WithInputs(withoutSorts(n.Left, orderMatters && hasOneRow(n.Right)), withoutSorts(n.Right, false))
+		return n.WithInputs(withoutSorts(n.Left, orderMatters && plan.HasOneRow(n.Right)), withoutSorts(n.Right, false))
 	case *plan.Repartition:
 		orderMatters = false
 	}

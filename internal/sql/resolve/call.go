@@ -38,7 +38,7 @@ func (c *clause) call(e *syntax.Call) term {
 		return c.timeWindowCall(e, f)
 	case f.Name == "struct":
 		fields := c.arguments(e.Args)
-		return term{Expr: c.structOf(e, fields), label: callLabel(e.Name, labelsOf(fields))}
+		return term{Expr: c.structOf(e, fields), label: function.CallLabel(e.Name, labelsOf(fields)...)}
 	}
 	return c.invoke(e, f, function.Call{})
 }

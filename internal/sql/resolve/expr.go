@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/function/dates"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/syntax"
@@ -83,7 +84,7 @@ func (c *clause) expr(e syntax.Expr) term {
 	case *syntax.Call:
 		return c.call(e)
 	case *syntax.LikeList:
-		return term{Expr: c.expr(e.Test).Expr, label: callLabel(e.Name, []string{c.expr(e.Value).label})}
+		return term{Expr: c.expr(e.Test).Expr, label: function.CallLabel(e.Name, c.expr(e.Value).label)}
 	case *syntax.Cast:
 		return c.cast(e)
 	case *syntax.Row:
@@ -145,7 +146,7 @@ func (c *clause) row(e *syntax.Row) term {
 	for i, field := range fields {
 		labels = append(labels, fieldName(field, i), field.label)
 	}
-	return term{Expr: c.structOf(e, fields), label: callLabel("named_struct", labels)}
+	return term{Expr: c.structOf(e, fields), label: function.CallLabel("named_struct", labels...)}
 }
 
 func (r *resolver) structOf(at syntax.Node, fields []term) *plan.Expr {

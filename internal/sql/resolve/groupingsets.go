@@ -91,7 +91,7 @@ func (c *clause) grouping(e *syntax.Call) term {
 	if i < 0 {
 		i, c.groupings = len(c.groupings), append(c.groupings, call)
 	}
-	return term{Expr: c.groupings[i].result.Ref(), label: callLabel(e.Name, labelsOf(args))}
+	return term{Expr: c.groupings[i].result.Ref(), label: function.CallLabel(e.Name, labelsOf(args)...)}
 }
 
 // expandSets repeats each row for each grouping set, with null for the keys that aren't in the

@@ -11,8 +11,6 @@ import (
 
 // This file spells calls as Spark does in the name of a column that has no alias.
 
-func callLabel(name string, args []string) string { return name + "(" + strings.Join(args, ", ") + ")" }
-
 func functionLabel(e *syntax.Call, call function.Call, withinGroup []string) string {
 	f := call.Function
 	if f.Caption != nil {
@@ -27,7 +25,7 @@ func functionLabel(e *syntax.Call, call function.Call, withinGroup []string) str
 	if f.Label != nil && !spelledOut(e) {
 		return f.Label(call.Name, call.Labels)
 	}
-	return callLabel(call.Name, call.Labels)
+	return function.CallLabel(call.Name, call.Labels...)
 }
 
 // spelledOut reports whether a call is negative(x), which keeps its name, and not -x.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/syntax"
 )
@@ -55,7 +56,7 @@ func (c *clause) lambda(e *syntax.Lambda, required int, offered []columns.Field)
 }
 
 func lambdaLabel(body string, variables int) string {
-	return callLabel("lambdafunction", append([]string{body}, slices.Repeat([]string{variableLabel}, variables)...))
+	return function.CallLabel("lambdafunction", append([]string{body}, slices.Repeat([]string{variableLabel}, variables)...)...)
 }
 
 // constantLambda returns the lambda that a plain argument stands for, which reads no parameter.

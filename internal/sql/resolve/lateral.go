@@ -25,7 +25,7 @@ func (r *resolver) lateralJoin(q *syntax.Join, left relation) relation {
 	}
 	volatiles := r.volatiles
 	right, _ := r.newBlock(q, left).clause("FROM").correlate(q.Right)
-	if r.volatiles > volatiles && !hasOneRow(left.node) {
+	if r.volatiles > volatiles && !plan.HasOneRow(left.node) {
 		fail(q.Right, badSubquery+"NON_DETERMINISTIC_LATERAL_SUBQUERIES", "a lateral subquery can't draw random numbers")
 	}
 	join := &plan.Subquery{Input: left.node, Query: right.node, Kind: plan.Lateral}
@@ -42,18 +42,6 @@ func (r *resolver) lateralJoin(q *syntax.Join, left relation) relation {
 		}
 	}
 	return result
-}
-
-func hasOneRow(node plan.Node) bool {
-	switch node := node.(type) {
-	case *plan.Values:
-		return node.Rows.Len == 1
-	case *plan.Aggregate:
-		return len(node.Keys) == 0
-	case *plan.Project:
-		return hasOneRow(node.Input)
-	}
-	return false
 }
 
 func isTrue(e syntax.Expr) bool {

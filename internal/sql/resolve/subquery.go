@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/syntax"
 	"example.com/tandem/internal/sql/types"
@@ -73,13 +74,13 @@ func (c *clause) scalarSubquery(e *syntax.Subquery) term {
 	only := query.visible[0]
 	checkReadable(e, only.Field)
 	step := plan.Subquery{Kind: plan.Scalar, Query: query.exact(), Result: c.IDs.New("subquery", only.Type, true)}
-	return term{Expr: c.subquery(e, step, correlated), label: callLabel("scalarsubquery", labelsOf(correlated))}
+	return term{Expr: c.subquery(e, step, correlated), label: function.CallLabel("scalarsubquery", labelsOf(correlated)...)}
 }
 
 func (c *clause) exists(e *syntax.Exists) term {
 	query, correlated := c.correlate(e.Query)
 	step := plan.Subquery{Kind: plan.Exists, Query: query.node, Result: c.IDs.New("exists", types.Boolean, false)}
-	return term{Expr: c.subquery(e, step, correlated), label: callLabel("exists", labelsOf(correlated))}
+	return term{Expr: c.subquery(e, step, correlated), label: function.CallLabel("exists", labelsOf(correlated)...)}
 }
 
 func (c *clause) inQuery(e *syntax.InQuery) term {
@@ -104,7 +105,7 @@ func (c *clause) inQuery(e *syntax.InQuery) term {
 		nullable = nullable || a.Nullable || step.Operands[i].Nullable
 	}
 	step.Query, step.Result = c.castTo(query, common), c.IDs.New("in", types.Boolean, nullable)
-	return term{Expr: c.subquery(e, step, correlated), label: "(" + operandsLabel(operands) + " IN (" + callLabel("listquery", labelsOf(correlated)) + "))"}
+	return term{Expr: c.subquery(e, step, correlated), label: "(" + operandsLabel(operands) + " IN (" + function.CallLabel("listquery", labelsOf(correlated)...) + "))"}
 }
 
 func operandsLabel(operands []term) string {
@@ -115,7 +116,7 @@ func operandsLabel(operands []term) string {
 	for i, operand := range operands {
 		fields = append(fields, "'"+cmp.Or(operand.name, fmt.Sprint("_", i))+"'", operand.label)
 	}
-	return callLabel("named_struct", fields)
+	return function.CallLabel("named_struct", fields...)
 }
 
 // subquery returns the column that stands for a subquery's value.

@@ -66,7 +66,7 @@ func spell(c function.Call, name string, args ...string) string {
 	if c.Distinct {
 		return name + "(DISTINCT " + strings.Join(args, ", ") + ")"
 	}
-	return name + "(" + strings.Join(args, ", ") + ")"
+	return function.CallLabel(name, args...)
 }
 
 // shownName is the name that the call was written with, which Spark forgets if it has a clause.

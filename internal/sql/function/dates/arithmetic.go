@@ -222,15 +222,15 @@ func ArithmeticLabel(name string, args []*plan.Expr, labels []string) (string, b
 	infix := a + " " + name + " " + b
 	switch {
 	case op.form == dateAndDays:
-		return callLabel(op.dayFunction(), a, b), true
+		return function.CallLabel(op.dayFunction(), a, b), true
 	case op.form == dateAndWholeDays && name == "-":
-		return callLabel("date_add", a, "(- "+callLabel("extractansiintervaldays", b)+")"), true
+		return function.CallLabel("date_add", a, "(- "+function.CallLabel("extractansiintervaldays", b)+")"), true
 	case op.form == dateAndWholeDays:
-		return callLabel("date_add", a, callLabel("extractansiintervaldays", b)), true
+		return function.CallLabel("date_add", a, function.CallLabel("extractansiintervaldays", b)), true
 	case op.form == momentAndInterval:
 		return infix, true
 	case op.form == intervalAndNumber && first.Type.Kind == columns.Calendar:
-		return callLabel(verbs[name]+"_interval", a, b), true
+		return function.CallLabel(verbs[name]+"_interval", a, b), true
 	}
 	return "(" + infix + ")", true
 }

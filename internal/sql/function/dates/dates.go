@@ -126,16 +126,12 @@ func remembering[T any](read func(string) (T, error)) func(string) (T, error) {
 
 // spelled returns the Label of a function whose aliases all give one name.
 func spelled(name string) func(string, []string) string {
-	return func(_ string, args []string) string { return callLabel(name, args...) }
+	return func(_ string, args []string) string { return function.CallLabel(name, args...) }
 }
 
 // withDefaults returns the Label that also shows the arguments which were left out.
 func withDefaults(defaults ...string) func(string, []string) string {
 	return func(name string, args []string) string {
-		return callLabel(name, slices.Concat(args, defaults[min(len(args), len(defaults)):])...)
+		return function.CallLabel(name, slices.Concat(args, defaults[min(len(args), len(defaults)):])...)
 	}
-}
-
-func callLabel(name string, args ...string) string {
-	return name + "(" + strings.Join(args, ", ") + ")"
 }

@@ -48,7 +48,7 @@ func sinceEpoch(name, units string, unit int64) function.Function {
 
 func afterEpoch(name, units string, unit int64, count function.Param) function.Function {
 	return function.Function{
-		Name: name, Usage: callLabel(name, units), Doc: "Gives the instant some " + units + " after 1970 began in UTC.",
+		Name: name, Usage: function.CallLabel(name, units), Doc: "Gives the instant some " + units + " after 1970 began in UTC.",
 		Resolve: function.TakesOrNull(types.Timestamp, count),
 		Kernel:  function.TryN(func(args []*columns.Vector, row int) (int64, error) { return microsIn(args[0], row, unit) }),
 	}

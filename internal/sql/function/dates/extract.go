@@ -20,9 +20,9 @@ var extraction = []function.Function{
 		Resolve: resolveExtract,
 		Label: func(name string, args []string) string {
 			if name == "date_part" {
-				return callLabel(name, args...)
+				return function.CallLabel(name, args...)
 			}
-			return callLabel(name, strings.Join(args, " FROM "))
+			return function.CallLabel(name, strings.Join(args, " FROM "))
 		},
 	},
 	intervalPart(columns.Year, types.Int, func(v columns.CalendarInterval) int32 { return v.Months / 12 }),

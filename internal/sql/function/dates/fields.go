@@ -76,7 +76,7 @@ func usage(name, parameter, doc string) string {
 	if doc == "" {
 		return ""
 	}
-	return callLabel(name, parameter)
+	return function.CallLabel(name, parameter)
 }
 
 func monthOf(days int32) int {

@@ -105,9 +105,9 @@ func makeTimestampLabel(name string, args []string) string {
 	case !fromFields && strings.HasSuffix(name, "_ltz"):
 		name = "make_timestamp"
 	case !fromFields && name == "try_make_timestamp_ntz":
-		args = []string{callLabel("make_timestamp_ntz", args...)}
+		args = []string{function.CallLabel("make_timestamp_ntz", args...)}
 	}
-	return callLabel(name, args...)
+	return function.CallLabel(name, args...)
 }
 
 // fromDate resolves the form that takes a date and a TIME, of which tandem has only the null.

@@ -29,9 +29,9 @@ var zoneFunctions = []function.Function{
 		},
 		Label: func(name string, args []string) string {
 			if len(args) == 2 {
-				return callLabel(name, "current_timezone()", args[0], args[1])
+				return function.CallLabel(name, "current_timezone()", args[0], args[1])
 			}
-			return callLabel(name, args...)
+			return function.CallLabel(name, args...)
 		},
 		Kernel: convertKernel,
 	},

@@ -82,7 +82,7 @@ func inCapitals(main string) func(string, []string) string {
 		if name == main {
 			name = strings.ToUpper(name)
 		}
-		return name + "(" + strings.Join(args, ", ") + ")"
+		return function.CallLabel(name, args...)
 	}
 }
 

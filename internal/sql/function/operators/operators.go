@@ -37,7 +37,7 @@ func infixOrCall(sign string) func(string, []string) string {
 		if name == sign {
 			return infix(sign)(name, args)
 		}
-		return name + "(" + strings.Join(args, ", ") + ")"
+		return function.CallLabel(name, args...)
 	}
 }
 

@@ -117,7 +117,7 @@ func rankLabel(name string, _ []string) string { return strings.ToUpper(name) + 
 func withDefaults(defaults ...string) func(string, []string) string {
 	return func(name string, args []string) string {
 		all := append(append([]string{}, args...), defaults[min(len(args), len(defaults)):]...)
-		return name + "(" + strings.Join(all, ", ") + ")"
+		return function.CallLabel(name, all...)
 	}
 }
 
@@ -147,7 +147,7 @@ func resolveNth(c function.Call) (*plan.Expr, error) {
 }
 
 func nthCaption(c function.Call, _ []string) string {
-	name := c.Name + "(" + strings.Join(c.Labels, ", ") + ")"
+	name := function.CallLabel(c.Name, c.Labels...)
 	if c.IgnoreNulls {
 		return name + " ignore nulls"
 	}
