@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -184,15 +185,41 @@ func (a *analysis) invalidate(isStale func(*relation, *plan.Table) bool) (err er
 	return err
 }
 
-// invalidateChanged is for after a write. Comparing the files finds every name that they go by.
-func (a *analysis) invalidateChanged() error {
-	return a.invalidate(func(_ *relation, files *plan.Table) bool {
-		if files == nil {
+// changeFiles makes a change, and empties the caches whose files differ before and after it, even
+// if it fails. Comparing the files finds every name that they go by.
+func (a *analysis) changeFiles(change func() error) error {
+	before := a.cachedDigests()
+	err := change()
+	after := a.cachedDigests()
+	return cmp.Or(err, a.invalidate(func(_ *relation, table *plan.Table) bool {
+		if table == nil {
 			return false
 		}
-		changed, err := source.Changed(a.ctx, a.fs(), files)
-		return changed || err != nil
-	})
+		old, wasListed := before[table]
+		if !wasListed {
+			old = table.Files.Digest
+		}
+		now, isListed := after[table]
+		return !isListed || now != old
+	}))
+}
+
+// cachedDigests lists the files that the caches were filled from. It leaves out a table that can't be listed.
+func (a *analysis) cachedDigests() map[*plan.Table]string {
+	tables := map[*plan.Table]bool{}
+	for _, c := range a.allCaches() {
+		for _, table := range c.reads {
+			tables[table] = true
+		}
+	}
+	delete(tables, nil)
+	digests := map[*plan.Table]string{}
+	for table := range tables {
+		if digest, err := source.Digest(a.fs(), *table.Files); err == nil {
+			digests[table] = digest
+		}
+	}
+	return digests
 }
 
 func (a *analysis) refresh(s *syntax.Refresh) error {

@@ -169,7 +169,7 @@ func (a *analysis) open(r *relation) (*plan.Table, error) {
 	files := r.files
 	files.Zone = a.settings.zone
 	if table := r.opened.Load(); table != nil && table.Files.Zone == files.Zone {
-		if changed, err := source.Changed(a.ctx, a.fs(), table); err == nil && !changed {
+		if now, err := source.Digest(a.fs(), *table.Files); err == nil && now == table.Files.Digest {
 			return table, nil
 		}
 	}

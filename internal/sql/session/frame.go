@@ -12,6 +12,7 @@ import (
 	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/source"
 	"example.com/tandem/internal/sql/syntax"
 )
 
@@ -104,7 +105,7 @@ func (s *Session) Uncache(ctx context.Context, f Frame) (bool, error) {
 func (s *Session) CreateView(ctx context.Context, name string, f Frame) error {
 	schema, err := s.analyzeFrame(ctx, f).schemaOf(f.Query)
 	if err == nil {
-		err = checkDistinct(schema.Names())
+		err = source.CheckDistinct(schema.Names())
 	}
 	if err != nil {
 		return err

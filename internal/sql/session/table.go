@@ -82,7 +82,7 @@ func (a *analysis) manage(r *relation) error {
 
 // partitionLast gives a table its columns. Those that name folders go last, as Spark has them.
 func (r *relation) partitionLast(schema columns.Schema, by []string) error {
-	if err := cmp.Or(checkDistinct(schema.Names()), checkDistinct(by)); err != nil {
+	if err := cmp.Or(source.CheckDistinct(schema.Names()), source.CheckDistinct(by)); err != nil {
 		return err
 	}
 	r.schema = slices.Clone(schema)
@@ -165,8 +165,7 @@ func (a *analysis) write(node plan.Node, to plan.Destination) error {
 	if err := source.CheckReplacing(a.fs(), to, plan.Schema(node.Output())); err != nil {
 		return err
 	}
-	err = a.engine.Write(a.ctx, node, a.ids, a.settings.stages, to)
-	return cmp.Or(err, a.invalidateChanged()) // A write that fails may have changed the files too.
+	return a.changeFiles(func() error { return a.engine.Write(a.ctx, node, a.ids, a.settings.stages, to) })
 }
 
 func (a *analysis) insertDirectory(s *syntax.InsertDirectory) error {
@@ -181,7 +180,7 @@ func (a *analysis) insertDirectory(s *syntax.InsertDirectory) error {
 	if err != nil {
 		return err
 	}
-	if err := checkDistinct(plan.Schema(node.Output()).Names()); err != nil {
+	if err := source.CheckDistinct(plan.Schema(node.Output()).Names()); err != nil {
 		return err
 	}
 	return a.write(node, r.destination(plan.Overwrite))

@@ -6,6 +6,7 @@ import (
 
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/resolve"
+	"example.com/tandem/internal/sql/source"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
 )
@@ -83,12 +84,12 @@ func (a *analysis) defineView(r *relation, s *syntax.CreateView, replaced *relat
 	}
 	names := plan.Schema(node.Output()).Names()
 	if s.Columns == nil {
-		return checkDistinct(names)
+		return source.CheckDistinct(names)
 	}
 	if order := cmp.Compare(len(names), len(s.Columns)); order != 0 {
 		return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH."+tooFewOrMany(order), "the view `%s` names %d columns, and its query has %d", r.name, len(s.Columns), len(names))
 	}
-	return checkDistinct(s.Columns)
+	return source.CheckDistinct(s.Columns)
 }
 
 func tooFewOrMany(order int) string {
@@ -96,17 +97,6 @@ func tooFewOrMany(order int) string {
 		return "NOT_ENOUGH_DATA_COLUMNS"
 	}
 	return "TOO_MANY_DATA_COLUMNS"
-}
-
-func checkDistinct(names []string) error {
-	seen := map[string]bool{}
-	for _, name := range names {
-		if seen[strings.ToLower(name)] {
-			return sqlerr.New("COLUMN_ALREADY_EXISTS", "two columns are named `%s`; give one another name with AS", name)
-		}
-		seen[strings.ToLower(name)] = true
-	}
-	return nil
 }
 
 func (a *analysis) drop(s *syntax.Drop) error {
@@ -123,7 +113,7 @@ func (a *analysis) drop(s *syntax.Drop) error {
 	if err := a.swap(r.key, r, nil); err != nil || !r.managed {
 		return err
 	}
-	return cmp.Or(a.fs().RemoveAll(r.files.Paths[0]), a.invalidateChanged())
+	return a.changeFiles(func() error { return a.fs().RemoveAll(r.files.Paths[0]) })
 }
 
 func (a *analysis) use(name syntax.Name) error {

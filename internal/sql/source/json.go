@@ -105,7 +105,7 @@ func (j jsonFormat) input(r request) records.Input[columns.Batch] {
 func (j jsonFormat) output(dir string, schema columns.Schema) records.Output[columns.Batch] {
 	row := types.Struct(schema...)
 	encode, err := jsonvalue.NewEncoder(row, j.formats, j.keepNulls)
-	if err = cmp.Or(err, checkDistinct(schema), checkTypes("JSON", schema, columns.Calendar)); err != nil {
+	if err = cmp.Or(err, CheckDistinct(schema.Names()), checkTypes("JSON", schema, columns.Calendar)); err != nil {
 		return records.Unwritable[columns.Batch](dir, err)
 	}
 	return j.lines(dir, ".json", nil, func(batch columns.Batch) (func([]byte, int) []byte, error) {

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,14 +19,15 @@ import (
 // if the digest differs; from there on each split names its files' sizes and times, and reading
 // fails if those differ. So no query mixes old files with new ones.
 
-// Changed reports whether a table's files are no longer those that it was opened on.
-func Changed(ctx context.Context, fs *filesys.FS, table *plan.Table) (bool, error) {
-	if table.Files == nil {
-		return false, nil
+// Digest returns the digest of the files that a table's paths name now, or "" if a path is gone.
+func Digest(fs *filesys.FS, table plan.Files) (string, error) {
+	listed, err := listFiles(fs, &table)
+	if err == nil {
+		return digest(listed), nil
+	} else if sqlerr.Class(err) == "PATH_NOT_FOUND" {
+		return "", nil
 	}
-	files := *table.Files
-	listed, err := listFiles(fs.WithContext(ctx), &files)
-	return err == nil && digest(listed) != files.Digest, err
+	return "", err
 }
 
 // listFiles returns a table's files. It resolves the option basePath, for those who have no FS.

@@ -69,7 +69,7 @@ func newPartitioner(schema columns.Schema, by []string, zone string) (*partition
 	if len(p.stored) == 0 && len(by) > 0 {
 		return nil, sqlerr.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "every column names a folder, which leaves none for the files")
 	}
-	return p, checkDistinct(partitions)
+	return p, CheckDistinct(partitions.Names())
 }
 
 // enter returns the folder that has the first columns' values, and leaves the rest to name folders within it.

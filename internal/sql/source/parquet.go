@@ -165,7 +165,7 @@ func widenBounds(a, b *columns.Vector) *columns.Vector {
 
 func (p parquetFormat) output(dir string, schema columns.Schema) records.Output[columns.Batch] {
 	schema = nullable(schema)
-	if err := cmp.Or(checkDistinct(schema), checkTypes("Parquet", schema, columns.Calendar)); err != nil {
+	if err := cmp.Or(CheckDistinct(schema.Names()), checkTypes("Parquet", schema, columns.Calendar)); err != nil {
 		return records.Unwritable[columns.Batch](dir, err)
 	} else if err := parquetfile.CheckSchema(schema); err != nil {
 		return records.Unwritable[columns.Batch](dir, sqlerr.New("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "%v", err))

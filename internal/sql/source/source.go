@@ -94,7 +94,7 @@ func Open(ctx context.Context, fs *filesys.FS, files plan.Files, schema columns.
 	}
 	table := &plan.Table{Name: describe(&files), Schema: slices.Clone(schema), Files: &files, Statistics: statistics}
 	addPartitions(table, partitions)
-	return table, checkDistinct(table.Schema)
+	return table, CheckDistinct(table.Schema.Names())
 }
 
 // addPartitions puts each partition column last, or in the place of the files' column of that name.
@@ -165,12 +165,14 @@ func (index nameIndex) find(name string) int {
 	return -1
 }
 
-func checkDistinct(schema columns.Schema) error {
-	index := indexNames(schema)
-	for i, field := range schema {
-		if index.find(field.Name) != i {
-			return sqlerr.New("COLUMN_ALREADY_EXISTS", "two columns are named `%s`, and letter case doesn't tell them apart", field.Name)
+// CheckDistinct fails if two of a table's columns have one name, whatever the letter case.
+func CheckDistinct(names []string) error {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if seen[strings.ToLower(name)] {
+			return sqlerr.New("COLUMN_ALREADY_EXISTS", "two columns are named `%s`, and letter case doesn't tell them apart; give one another name", name)
 		}
+		seen[strings.ToLower(name)] = true
 	}
 	return nil
 }

@@ -181,8 +181,8 @@ func TestF48AQueryNeverMixesOldFilesWithNew(t *testing.T) {
 		table := must(open(t, at("csv", dir), ""))
 		in := Input(scanOf(table))
 		splits := must(records.Plan(local, in, filesys.SplitOptions{}))
-		if must(Changed(t.Context(), local, table)) || change(dir) != nil || !must(Changed(t.Context(), local, table)) {
-			t.Errorf("a file was %s, and Changed didn't turn from false to true", name)
+		if opened := table.Files.Digest; must(Digest(local, *table.Files)) != opened || change(dir) != nil || must(Digest(local, *table.Files)) == opened {
+			t.Errorf("a file was %s, and the digest didn't change with it", name)
 		}
 		_, err := rowsOf(t, scanOf(table), 0)
 		wantWords(t, []string{fmt.Sprint(err)}, "have changed", "REFRESH TABLE")

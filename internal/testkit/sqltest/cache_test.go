@@ -62,6 +62,9 @@ func TestF48ACachedTableNeverMixesOldFilesAndNew(t *testing.T) {
 		}
 		before := map[engine.Kind]string{engine.Cached: "3", engine.MapReduce: "201"}[kind]
 		c.wantRows("SELECT sum(n) FROM numbers", before)
+		c.must("CREATE TABLE unrelated AS SELECT 1 AS n")
+		c.must("DROP TABLE unrelated")
+		c.wantRows("SELECT sum(n) FROM numbers", before)
 		c.must("REFRESH TABLE numbers")
 		c.wantRows("SELECT * FROM total", "201")
 
