@@ -89,7 +89,7 @@ func TestTransformations(t *testing.T) {
 	})
 }
 
-func TestSelfJoinKeepsItsSidesApart(t *testing.T) {
+func TestF45ASelfJoinKeepsItsSidesApart(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, s *dataframe.Session, _ dataframe.Engine) {
 		wheat := s.Table("testdata/farms.csv").Where("crop = 'wheat'")
 		for _, all := range []dataframe.Frame{wheat, wheat.Cache()} {
@@ -104,7 +104,7 @@ func TestSelfJoinKeepsItsSidesApart(t *testing.T) {
 	})
 }
 
-func TestRandomSplitSurvivesALostTracker(t *testing.T) {
+func TestF46RandomSplitSurvivesALostTracker(t *testing.T) {
 	const rows, copies = 4000, 2
 	cluster := clustertest.Start(t, 2)
 	s := dataframe.NewSession(cluster.App(), dataframe.Cached)

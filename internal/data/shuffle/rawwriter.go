@@ -24,6 +24,7 @@ type RawWriter struct {
 	collector *collector
 	keys      keyCounter
 	load      Load // Close sets its Records and Bytes.
+	result    bool // as in Spec
 }
 
 // NewRawWriter starts the attempt's map output.
@@ -96,6 +97,8 @@ func (w *RawWriter) write(path string) {
 	}
 	w.load, c.t.Checksum = Load{Records: out.records, Bytes: out.bytes}, out.contentSum()
 	c.t.Meter.Add(MapOutputRecords, w.keys.seen)
-	c.t.Meter.Add(MaterializedBytes, out.written-int64(len(out.index)))
-	c.t.Meter.Add(ShuffledRecords, total(out.records))
+	if !w.result {
+		c.t.Meter.Add(MaterializedBytes, out.written-int64(len(out.index)))
+		c.t.Meter.Add(ShuffledRecords, total(out.records))
+	}
 }

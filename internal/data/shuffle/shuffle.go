@@ -59,6 +59,9 @@ type Spec[K, V any] struct {
 	SameGroup func(a, b K) bool
 
 	Compress bool
+
+	// Result marks records that are on their way to the driver, and so don't count as shuffled.
+	Result bool
 }
 
 // A worker is what the parts of one Writer, Reader or Sorter have in common.

@@ -26,6 +26,7 @@ func NewWriter[K, V any](t *task.Context, spec Spec[K, V]) (*Writer[K, V], error
 	if err != nil {
 		return nil, err
 	}
+	raw.result = spec.Result
 	types.worker.anyOrder = spec.Combine != nil && !spec.Sorted
 	e := newEncoder(types, raw.collector, &raw.keys)
 	return &Writer[K, V]{Add: e.adder(), encoder: e, raw: raw}, nil

@@ -36,21 +36,22 @@ func newPin[T any](parent *Operator) *Operator {
 			}
 		}
 	})
-	op.Parents = []Dependency{{Operator: parent, Kind: ToOne, Write: writeWhole[T]}}
+	write := func(p Partition, _ Destination) (shuffle.Load, error) { return shuffle.Load{}, writeWhole[T](p, false) }
+	op.Parents = []Dependency{{Operator: parent, Kind: ToOne, Write: write}}
 	return op
 }
 
-// writeWhole writes a partition as it is, as map output for one reader.
-func writeWhole[T any](p Partition, _ Destination) (shuffle.Load, error) {
-	w, err := shuffle.NewWriter(p.Attempt(), shuffle.Spec[struct{}, T]{Partitions: 1})
+// writeWhole writes a partition as it is, as map output for one reader: a task or, for a result, the driver.
+func writeWhole[T any](p Partition, result bool) error {
+	w, err := shuffle.NewWriter(p.Attempt(), shuffle.Spec[struct{}, T]{Partitions: 1, Result: result})
 	if err != nil {
-		return shuffle.Load{}, err
+		return err
 	}
 	for record := range Records[T](p) {
 		w.Add(struct{}{}, record)
 	}
 	if p.Attempt().Err() != nil {
-		return shuffle.Load{}, nil
+		return nil
 	}
-	return shuffle.Load{}, w.Close()
+	return w.Close()
 }

@@ -49,8 +49,7 @@ func (d Dataset[T]) Stream(ctx context.Context, yield func([]T) bool) (Report, e
 
 func streamAction[T any](d Dataset[T]) Action[struct{}] {
 	op := Finish("All", d.Operator(), func(p Partition) struct{} {
-		_, err := writeWhole[T](p, Destination{})
-		p.Failed(err)
+		p.Failed(writeWhole[T](p, true))
 		return struct{}{}
 	})
 	_, err := codec.For[T]()

@@ -9,9 +9,7 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/dataframe"
-	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/prose"
-	"example.com/tandem/internal/data/shuffle"
 )
 
 const (
@@ -65,12 +63,7 @@ func (f *dataFrameFindings) query(ctx context.Context, app *tandem.App, farm str
 	if err != nil {
 		return err
 	}
-	// The finished rows reach the driver through the shuffle too, which the other ways' totals don't.
-	run.Received, run.ShuffledRecords, run.ShuffledBytes = secondStageInput(run.cost), 0, 0
-	for _, counters := range secondStage(run.cost) {
-		run.ShuffledRecords += counters[shuffle.ReduceInputRecords]
-		run.ShuffledBytes += counters[meter.ShuffleBytes]
-	}
+	run.Received = secondStageInput(run.cost)
 	f.Ways[2] = run
 	plan, err := query.Explain(ctx)
 	f.Plan = strings.ReplaceAll(plan, farm, filepath.Base(farm))

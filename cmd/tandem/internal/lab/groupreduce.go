@@ -10,7 +10,6 @@ import (
 
 	"example.com/tandem"
 	"example.com/tandem/cachedengine"
-	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/data/shuffle"
 )
@@ -138,24 +137,16 @@ func totalBothWays(ctx context.Context, app *tandem.App, t totalQuery) (runs [2]
 }
 
 func secondStageInput(c cost) (records []int64) {
-	for _, counters := range secondStage(c) {
-		records = append(records, counters[shuffle.ReduceInputRecords])
-	}
-	return records
-}
-
-// secondStage returns the counters of each task after the first shuffle.
-func secondStage(c cost) (tasks []meter.Counters) {
 	stage := 0
 	for i, winner := range c.winners {
 		if i > 0 && winner.Attempt.Stage != c.winners[i-1].Attempt.Stage {
 			stage++
 		}
 		if stage == 1 {
-			tasks = append(tasks, winner.Meter.Counters)
+			records = append(records, winner.Meter.Counters[shuffle.ReduceInputRecords])
 		}
 	}
-	return tasks
+	return records
 }
 
 func (f *groupReduceFindings) show(page *prose.Page) {
