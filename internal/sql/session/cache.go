@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -214,8 +215,9 @@ func (a *analysis) cachedDigests() map[*plan.Table]string {
 	}
 	delete(tables, nil)
 	digests := map[*plan.Table]string{}
+	fs := a.app.FS().WithContext(context.WithoutCancel(a.ctx)) // Stopping a write must not empty every cache.
 	for table := range tables {
-		if digest, err := source.Digest(a.fs(), *table.Files); err == nil {
+		if digest, err := source.Digest(fs, *table.Files); err == nil {
 			digests[table] = digest
 		}
 	}

@@ -1,6 +1,7 @@
 package sqltest
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"example.com/tandem/internal/sql/engine"
+	"example.com/tandem/internal/sql/parse"
+	"example.com/tandem/internal/sql/session"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
@@ -64,6 +67,12 @@ func TestF48ACachedTableNeverMixesOldFilesAndNew(t *testing.T) {
 		c.wantRows("SELECT sum(n) FROM numbers", before)
 		c.must("CREATE TABLE unrelated AS SELECT 1 AS n")
 		c.must("DROP TABLE unrelated")
+		stopped, stop := context.WithCancel(t.Context())
+		stop()
+		write, _ := parse.Statement(fmt.Sprintf("INSERT OVERWRITE DIRECTORY '%s' USING csv SELECT 1", t.TempDir()))
+		if _, err := c.session.Run(stopped, write, session.Parameters{}); err == nil {
+			t.Error("a write that was stopped didn't fail")
+		}
 		c.wantRows("SELECT sum(n) FROM numbers", before)
 		c.must("REFRESH TABLE numbers")
 		c.wantRows("SELECT * FROM total", "201")
