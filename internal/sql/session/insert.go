@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -85,9 +86,23 @@ func (t *target) give(i int, value *plan.Expr) (err error) {
 	return err
 }
 
+const overwriteOption = "partitionoverwritemode"
+
+// isDynamic reports whether an overwrite replaces only the partitions that get rows. As in Spark,
+// the table's option beats the setting, and neither counts if PARTITION gives every value.
+func (t *target) isDynamic() bool {
+	dynamic := t.settings.dynamicOverwrite
+	if mode, given := t.table.files.Options[overwriteOption]; given {
+		dynamic = strings.EqualFold(mode, "dynamic")
+	}
+	return dynamic && slices.ContainsFunc(t.table.files.PartitionBy, func(name string) bool { return t.values[indexOf(t.table.schema, name)] == nil })
+}
+
 // replacing returns the destination that replaces the partitions that are fixed, or the whole table.
 func (t *target) replacing() (plan.Destination, error) {
 	to, open := t.table.destination(plan.Overwrite), false
+	to.Options = maps.Clone(to.Options)
+	delete(to.Options, overwriteOption)
 	for _, name := range to.PartitionBy {
 		value := t.values[indexOf(t.table.schema, name)]
 		if value == nil {
@@ -113,7 +128,7 @@ func (a *analysis) insert(s *syntax.Insert) error {
 		return err
 	}
 	to := t.table.destination(plan.Append)
-	if s.Overwrite && a.settings.dynamicOverwrite && to.PartitionBy != nil {
+	if s.Overwrite && t.isDynamic() {
 		to.Mode = plan.OverwritePartitions
 	} else if s.Overwrite {
 		if to, err = t.replacing(); err != nil {

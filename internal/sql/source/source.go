@@ -117,7 +117,8 @@ func addPartitions(table *plan.Table, partitions columns.Schema) {
 // formatOf checks a table's options too.
 func formatOf(files *plan.Files) (format, error) {
 	o := option.New(files.Options, files.Zone)
-	o.Accept("path", "basePath", "pathGlobFilter", "partitionOverwriteMode")
+	o.Accept("path", "basePath", "pathGlobFilter")
+	o.OneOf("partitionOverwriteMode", "static", "dynamic")
 	if files.Layout != "" {
 		return newFoundCSV(o, files.Layout), o.Check("CSV whose layout is found")
 	}

@@ -39,3 +39,22 @@ func TestAnOverwriteLeavesNoOldRowsUnderAnotherSpelling(t *testing.T) {
 	c.must("INSERT OVERWRITE spelled VALUES (3, '01')")
 	c.wantRows("SELECT sum(n) FROM sales", "43")
 }
+
+func TestWhenAnOverwriteIsDynamic(t *testing.T) {
+	c := newClient(t, tandemtest.App(t), engine.Cached)
+	for _, test := range []struct{ option, setting, statement, left string }{
+		{"dynamic", "static", "INSERT OVERWRITE t VALUES (4, 1)", "6"},
+		{"dynamic", "static", "TRUNCATE TABLE t", "0"},
+		{"dynamic", "static", "TRUNCATE TABLE t PARTITION (k = 1)", "2"},
+		{"static", "dynamic", "INSERT OVERWRITE t VALUES (4, 1)", "4"},
+		{"dynamic", "dynamic", "INSERT OVERWRITE t SELECT 4, 1 WHERE false", "3"},
+		{"dynamic", "dynamic", "INSERT OVERWRITE t PARTITION (k = 1) SELECT 4 WHERE false", "2"},
+	} {
+		c.must("SET spark.sql.sources.partitionOverwriteMode=" + test.setting)
+		c.must("CREATE TABLE t USING csv OPTIONS (partitionOverwriteMode '" + test.option + "') PARTITIONED BY (k) AS VALUES (1, 1), (2, 2) AS given(n, k)")
+		c.must(test.statement)
+		c.wantRows("SELECT coalesce(sum(n), 0) FROM t -- after "+test.statement, test.left)
+		c.must("DROP TABLE t")
+	}
+	c.wantError("CREATE TABLE t (n int) USING csv OPTIONS (partitionOverwriteMode 'dinamic')", "dinamic")
+}
