@@ -118,7 +118,7 @@ func (d *Decoder) Problem() error {
 }
 
 func (d *document) notRow(i int32) error {
-	return fmt.Errorf("the JSON has %s, %.60s, in place of a row", kindNames[d.nodes[i].kind], d.raw(i))
+	return fmt.Errorf("the JSON has %.60s in place of a row, which must be an object", d.raw(i))
 }
 
 // note remembers the first value that doesn't fit, and returns false.

@@ -28,8 +28,6 @@ const (
 	object
 )
 
-var kindNames = [...]string{"null", "a boolean", "a number", "a number", "a string", "a string", "an array", "an object"}
-
 func (k kind) isString() bool { return k == plainString || k == escapedString }
 
 // A node is a value, or a member's name. An array's elements follow it, and so do an object's
@@ -72,7 +70,12 @@ func (d *document) syntaxError() error {
 	if d.at >= len(d.text) {
 		return fmt.Errorf("the JSON ends where %s is expected", d.problem)
 	}
-	return fmt.Errorf("the JSON has %.20q at byte %d, where %s is expected", d.text[d.at:], d.at+1, d.problem)
+	before := d.text[:d.at]
+	place := fmt.Sprint("byte ", d.at-strings.LastIndexByte(before, '\n'))
+	if breaks := strings.Count(before, "\n"); breaks > 0 {
+		place += fmt.Sprint(" of its line ", breaks+1)
+	}
+	return fmt.Errorf("the JSON has %.20q at %s, where %s is expected", d.text[d.at:], place, d.problem)
 }
 
 // peek passes white space, and returns the next byte, or 0 at the end.

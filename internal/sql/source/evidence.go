@@ -2,6 +2,7 @@ package source
 
 import (
 	"math"
+	"net/netip"
 	"strconv"
 	"strings"
 	"time"
@@ -31,6 +32,7 @@ const (
 	notMonthFirst
 	ordersDiffer // It is a date either way, and not the same one.
 	someClock
+	notAddress // It is no IP address, such as 192.168.100.200, whose points might group digits.
 
 	notNumbers = notPoint | notComma
 	notDates   = notDayFirst | notMonthFirst
@@ -63,6 +65,9 @@ func (e *evidence) add(cell string) {
 	if !e.has(notBoolean) && !scalartext.IsBoolean(cell) {
 		e.facts |= notBoolean
 	}
+	if !e.has(notAddress) && !isAddress(cell) {
+		e.facts |= notAddress
+	}
 	if isSmallWhole(cell) {
 		e.facts |= notDates
 		return
@@ -77,6 +82,11 @@ func (e *evidence) add(cell string) {
 	if e.facts&notDates != notDates {
 		e.addDate(cell)
 	}
+}
+
+func isAddress(cell string) bool {
+	_, err := netip.ParseAddr(cell)
+	return err == nil
 }
 
 func (e *evidence) addNumber(cell string, decimal byte, not, fractional, mark fact) {
@@ -124,8 +134,8 @@ func shortFraction(cell string, decimal byte) (_ float64, ok bool) {
 }
 
 // number classifies a cell, and leaves its plain spelling in e.plain. An id isn't a number: it has
-// leading zeros, or too many digits for a bigint, or a plus sign as a telephone number has. Nor is
-// an amount so large that a double would change its hundredths.
+// leading zeros, or too many digits for a bigint, or a plus sign as a telephone number has, or is
+// a code such as 12E3. Nor is an amount so large that a double would change its hundredths.
 func (e *evidence) number(cell string, decimal byte) numberClass {
 	const shortestTelephone = 8
 	var ok bool
@@ -141,8 +151,9 @@ func (e *evidence) number(cell string, decimal byte) numberClass {
 	case len(digits) > 1 && digits[0] == '0' && scalartext.AllDigits(digits[1:2]):
 		return notNumber
 	case !scalartext.AllDigits(digits):
-		if strings.ContainsAny(digits, "eE") {
-			if _, err := strconv.ParseFloat(digits, 64); err != nil {
+		if at := strings.IndexAny(digits, "eE"); at >= 0 {
+			isCode := at > 1 && scalartext.AllDigits(digits[:at]) && scalartext.AllDigits(digits[at+1:])
+			if _, err := strconv.ParseFloat(digits, 64); err != nil || isCode {
 				return notNumber
 			}
 		} else if losesHundredths(digits) {

@@ -18,6 +18,8 @@ type foundColumn struct {
 	Kind       columns.Kind
 	Decimal    byte `json:",omitempty"`
 	MonthFirst bool `json:",omitempty"`
+
+	ambiguity string // why it is a string, if it could be read in two ways
 }
 
 func (c foundColumn) field() columns.Field {

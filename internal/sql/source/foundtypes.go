@@ -2,8 +2,10 @@ package source
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/table"
@@ -56,7 +58,19 @@ func (f *foundCSV) findTypes(in *inspection, layout table.Summary) (*findings, e
 			f.Columns = with
 		}
 	}
+	if err == nil {
+		f.noteAmbiguous(in)
+	}
 	return found, err
+}
+
+// noteAmbiguous tells the user of numbers and dates that stay text, since they would sort as text unnoticed.
+func (f *foundCSV) noteAmbiguous(in *inspection) {
+	for _, c := range f.Columns {
+		if c.ambiguity != "" {
+			progress.Note(in.ctx, fmt.Sprintf("%s: the column %q stays a string, since %s", describe(in.table), c.Name, c.ambiguity))
+		}
+	}
 }
 
 func (f *foundCSV) splitsToRead(in *inspection, input records.Input[[]string], found *findings) ([]records.Split, error) {
@@ -116,7 +130,11 @@ func (f *findings) width(names []string) int {
 // chooseTypes settles what one column leaves ambiguous by the others. What is still ambiguous stays text.
 func (f *foundCSV) chooseTypes(found []evidence, separator string) {
 	var points, days int // less the columns that need the opposite
-	for _, e := range found {
+	for i := range found {
+		e := &found[i]
+		if !e.has(notAddress) {
+			e.facts |= notNumbers
+		}
 		points += e.vote(notPoint, notComma)
 		days += e.vote(notDayFirst, notMonthFirst)
 	}
@@ -147,7 +165,11 @@ func (c *foundColumn) choose(e evidence, points, days int) {
 		c.chooseNumber(e, '.', fractionByPoint)
 	case points < 0 && !e.has(notComma):
 		c.chooseNumber(e, ',', fractionByComma)
-	case e.has(notDayFirst) && e.has(notMonthFirst) || days == 0 && e.has(ordersDiffer):
+	case points == 0 && !e.has(notNumbers):
+		c.ambiguity = "its point or comma may be decimal or may group digits; --decimal says which"
+	case e.has(notDayFirst) && e.has(notMonthFirst):
+	case days == 0 && e.has(ordersDiffer):
+		c.ambiguity = "its dates may start with the day or the month; --date-order says which"
 	case e.has(someClock):
 		c.Kind, c.MonthFirst = columns.Timestamp, days < 0
 	default:

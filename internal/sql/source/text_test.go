@@ -46,6 +46,7 @@ func TestWhatIsWrongIsNamed(t *testing.T) {
 		{"orc", "", "", "", "[NOT_IMPLEMENTED]|orc"},
 		{"parquet", "1,2\n", "", "", "isn't a Parquet file"},
 		{"csv", "", "", "", "[UNABLE_TO_INFER_SCHEMA]"},
+		{"", "[\n{\"a\": 1},\n {\"a\" 2}\n]\n", "", "", "byte 7 of its line 3|a colon"},
 		{"", "\n", "", "", "[UNABLE_TO_INFER_SCHEMA]"},
 		{"", "price\n1,50\n2,25\n3,75\n", "", "", "may be a title|--separator 'comma'|--separator tab"},
 		{"", "name\nKing, Ada\nKay, Alan\nWirth, N\n", "", "", "may be a title"},
@@ -54,6 +55,7 @@ func TestWhatIsWrongIsNamed(t *testing.T) {
 	} {
 		wantWords(t, contents(t, holding(t, c.format, "f", c.text, strings.Fields(c.options)...), c.schema), strings.Split(c.words, "|")...)
 	}
+	wantWords(t, contents(t, holding(t, "", "f.json", "[[1,2],[3,4]]\n"), ""), "[1,2] in place of a row")
 	wantWords(t, contents(t, at("csv", filepath.Join(t.TempDir(), "absent")), "a int"), "[PATH_NOT_FOUND]")
 	wantLines(t, contents(t, at("csv", t.TempDir()), "a int"), "a:int")
 }
@@ -64,6 +66,9 @@ func TestLayoutAndTypesAreFound(t *testing.T) {
 			"n:bigint,x:double,ok:boolean,day:date,at:timestamp,s:string\n1|2.5|true|2024-03-05|2024-03-05 10:00:00|NA\n<nil>|-1.0|false|2024-03-05|2024-03-05 09:00:00|<nil>"},
 		"ids": {"zip,long,phone,mixed,fits,code\n10001,1,+919812345678,0.5,9007199254740993,12E456\n02134,12345678901234567890,1,9007199254740993,-1,1\n",
 			"zip:string,long:string,phone:string,mixed:string,fits:bigint,code:string\n10001|1|+919812345678|0.5|9007199254740993|12E456\n02134|12345678901234567890|1|9007199254740993|-1|1"},
+		"addresses and codes": {"ip,kg,code,x\n192.168.100.200,1.250,12E3,1e3\n172.217.160.142,2.500,1234,25e-1\n",
+			"ip:string,kg:double,code:string,x:double\n192.168.100.200|1.25|12E3|1000.0\n172.217.160.142|2.5|1234|2.5"},
+		"billions": {"a;b\n1.100.200.100;1\n2.300.000.000;2\n", "a:bigint,b:bigint\n1100200100|1\n2300000000|2"},
 		"a spreadsheet's": {"\ufeffRain, by farm;;\r\n;;\r\nfarm;mm;kg\r\n\"a;b\";1,5;1.200\r\nc;2;3\r\nTotal;3,5;1.203\r\n",
 			"farm:string,mm:double,kg:bigint\na;b|1.5|1200\nc|2.0|3"},
 		"totals under numbers":      {"year,t\n2019,1.5\n2020,2\nTotal,3.5\n", "year:bigint,t:double\n2019|1.5\n2020|2.0"},
