@@ -54,6 +54,10 @@ func (c *csvFormat) printRow(texts []*columns.Vector, row int) (err error) {
 			c.text = append(c.text, ',')
 			continue
 		}
+		if c.cell[0] == "-Infinity" { // The guard against formulas would keep this number from being read back.
+			c.text = append(c.text, "-Infinity,"...)
+			continue
+		}
 		if c.text, err = c.printer(c.text, unsafe.Pointer(&c.cell)); err != nil {
 			return err
 		}
