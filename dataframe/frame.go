@@ -51,6 +51,9 @@ func items(texts []string) (_ []syntax.Expr, err error) {
 	for i := 0; i < len(texts) && err == nil; i++ {
 		exprs[i], err = bound(parse.Item, texts[i], nil)
 	}
+	if ErrorClass(err) == "UNBOUND_SQL_PARAMETER" {
+		err = fmt.Errorf("only WithColumn, Where, Join and Session.SQL take arguments: %w", err)
+	}
 	return exprs, err
 }
 
