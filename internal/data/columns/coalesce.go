@@ -1,5 +1,7 @@
 package columns
 
+import "cmp"
+
 // Plain returns the same strings with no dictionary.
 func (v *Vector) Plain() *Vector {
 	if v.Dictionary == nil {
@@ -47,6 +49,55 @@ func (v *Vector) PlainSize() int64 {
 func (b Batch) PlainSize() (size int64) {
 	for _, v := range b.Columns {
 		size += v.PlainSize()
+	}
+	return size
+}
+
+// Widest returns a size that no copy of one row exceeds. Unlike the mean, it holds when a row is repeated.
+func (b Batch) Widest() (size int64) {
+	for _, v := range b.Columns {
+		if v != nil {
+			size += v.widest()
+		}
+	}
+	return size
+}
+
+func (v *Vector) widest() (size int64) {
+	switch {
+	case v.Dictionary != nil && v.Dictionary.Len <= v.Len:
+		return v.Dictionary.widest()
+	case v.Offsets == nil && v.Dictionary == nil:
+		return int64(v.Type.Width()) + Batch{Columns: v.Children}.Widest()
+	case v.Offsets != nil && v.Type.Kind.Bytes():
+		for i := range v.Len {
+			size = max(size, 4+int64(v.Offsets[i+1]-v.Offsets[i]))
+		}
+	default:
+		for i := range v.Len {
+			size = max(size, v.sizeOf(i, i+1))
+		}
+	}
+	return size
+}
+
+// sizeOf returns the size of a copy of the values from start up to end.
+func (v *Vector) sizeOf(start, end int) int64 {
+	size := int64(end-start) * int64(cmp.Or(v.Type.Width(), 4))
+	switch {
+	case v.Dictionary != nil:
+		for i := start; i < end; i++ {
+			if !v.IsNull(i) {
+				size += int64(len(v.Text(i)))
+			}
+		}
+	case v.Type.Kind.Bytes():
+		size += int64(v.Offsets[end] - v.Offsets[start])
+	case v.Offsets != nil:
+		start, end = int(v.Offsets[start]), int(v.Offsets[end])
+	}
+	for _, child := range v.Children {
+		size += child.sizeOf(start, end)
 	}
 	return size
 }

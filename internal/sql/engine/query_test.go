@@ -156,6 +156,31 @@ func TestLargeValuesAreMadeAFewRowsAtATime(t *testing.T) {
 	a.expect("SELECT sum(id * x) FROM range(100) LATERAL VIEW explode(sequence(id - id, 10000)) AS x", 4950*5000*10001)
 }
 
+func TestLargeValuesAfterSmallOnesComeInSmallBatches(t *testing.T) {
+	a := newAnalyst(t, driver.Of(tandemtest.App(t)), engine.Cached)
+	const length = "if(id < 4600, 1, 40000)"
+	oneLarge := "(SELECT /*+ REPARTITION(2) */ id, repeat('x', if(id = 0, 40000, 1)) AS s FROM range(1000))"
+	for query, want := range map[string]int{
+		"SELECT repeat('x', " + length + ") FROM range(5000)":                                       5000,
+		"SELECT lpad('x', " + length + ") FROM range(5000)":                                         5000,
+		"SELECT transform(array(" + length + "), n -> space(n)) FROM range(5000)":                   5000,
+		"SELECT sequence(1, " + length + " div 8) FROM range(5000)":                                 5000,
+		"SELECT if(id < 4600, '', space(40000)) || id FROM range(5000)":                             5000,
+		"SELECT s, explode(sequence(1, if(id = 0, 400, 1))) FROM " + oneLarge:                       1399,
+		"SELECT /*+ BROADCAST(b) */ s FROM range(400) a JOIN " + oneLarge + " b ON b.id = a.id % 1": 400,
+		"SELECT /*+ BROADCAST(b) */ s FROM " + oneLarge + " a JOIN range(400) b ON a.id = b.id % 1": 400,
+	} {
+		rows, largest := 0, int64(0)
+		must(0, a.stream(t.Context(), query, func(b columns.Batch) error {
+			rows, largest = rows+b.Len, max(largest, b.PlainSize())
+			return nil
+		}))
+		if rows != want || largest > 6<<20 {
+			t.Errorf("%s\ngave %d rows, and a batch of %d bytes", query, rows, largest)
+		}
+	}
+}
+
 func TestWriting(t *testing.T) {
 	onBothEngines(t, driver.Of(tandemtest.App(t)), func(t *testing.T, a *analyst) {
 		dir := a.table("t", "SELECT id FROM range(0, 100, 1, 4) WHERE id < 50")

@@ -20,6 +20,7 @@ type node struct {
 	reads   reading
 	// guarded says that it may be computed only for the rows that need it, since it can fail or is volatile.
 	guarded, volatile bool
+	swells            bool             // See Swells.
 	failed            bool             // It has failed for rows that may not need it, so it is no longer tried on those.
 	shared            bool             // Several nodes use it.
 	dictionary        *dictionaryCache // nil unless it is a function of one column of strings
@@ -79,7 +80,7 @@ func (c *compiler) compileEach(exprs []*plan.Expr) (nodes []*node, err error) {
 
 func (c *compiler) compile(e *plan.Expr) (n *node, err error) {
 	c.count++
-	n = &node{Expr: e, number: c.count, guarded: e.Volatile || failsItself(e), volatile: e.Volatile}
+	n = &node{Expr: e, number: c.count, guarded: e.Volatile || failsItself(e), volatile: e.Volatile, swells: swellsItself(e)}
 	if e.Kind == plan.Lambda {
 		return n, c.lambda(n)
 	}
@@ -88,6 +89,7 @@ func (c *compiler) compile(e *plan.Expr) (n *node, err error) {
 	}
 	for _, arg := range n.args {
 		n.reads, n.guarded, n.volatile = n.reads.and(arg.reads), n.guarded || arg.guarded, n.volatile || arg.volatile
+		n.swells = n.swells || arg.swells
 	}
 	signature := n.signature()
 	if same := c.nodes[signature]; same != nil && !n.volatile && same.Type.Equal(e.Type) {
@@ -98,7 +100,7 @@ func (c *compiler) compile(e *plan.Expr) (n *node, err error) {
 	if n.compute, err = c.computer(n); err != nil {
 		return nil, err
 	}
-	if len(n.args) > 0 && n.reads.strings && !n.reads.several && !n.volatile {
+	if len(n.args) > 0 && n.reads.strings && !n.reads.several && !n.volatile && !n.swells {
 		n.dictionary = &dictionaryCache{place: n.reads.place, byRows: n.compute}
 		n.compute = n.dictionary.compute
 	}

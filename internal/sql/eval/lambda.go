@@ -44,7 +44,7 @@ func (c *compiler) lambda(n *node) (err error) {
 	if f.body, err = inner.compile(n.Args[0]); err != nil {
 		return err
 	}
-	n.closure, n.guarded, n.volatile = f, f.body.guarded, f.body.volatile
+	n.closure, n.guarded, n.volatile, n.swells = f, f.body.guarded, f.body.volatile, f.body.swells
 	n.compute = func(s *scope) (*columns.Vector, error) { f.outer = s; return nil, nil }
 	return nil
 }

@@ -14,7 +14,7 @@ func CompileInPieces(exprs []*plan.Expr, input []plan.Column, partition int) (fu
 	}
 	pace := newPacer(roots)
 	return func(b columns.Batch) columns.Stream {
-		return func(yield func(columns.Batch) error) error {
+		pieces := func(yield func(columns.Batch) error) error {
 			return pace.each(b, func(piece columns.Batch) error {
 				out, err := computeAll(roots, piece)
 				if err != nil {
@@ -23,18 +23,50 @@ func CompileInPieces(exprs []*plan.Expr, input []plan.Column, partition int) (fu
 				return yield(out)
 			})
 		}
+		if pace.Few {
+			return columns.Coalesce(pieces)
+		}
+		return pieces
 	}, nil
 }
 
 // A Pace chooses how many rows are computed at once. Only computing tells how large a string or an
 // array is, so it begins with one row, and goes by the size of what the last rows made. That
 // depends on nothing but the rows, so a task that runs again cuts them in the same places.
-type Pace struct{ step, seen int64 }
+type Pace struct {
+	// Few keeps every piece to FewRows, for when small rows are no sign that the next will be small.
+	Few bool
+
+	step, seen int64
+}
 
 const (
 	pieceBytes = 2 << 20
 	paceGrowth = 8 // A piece has at most this many times the rows before it.
 )
+
+// FewRows is the most rows for which an expression that [Swells] should be computed at once.
+const FewRows = 32
+
+// Swells reports whether an expression may make a large value of a small row.
+func Swells(e *plan.Expr) bool { return e.Contains(swellsItself) }
+
+func swellsItself(e *plan.Expr) bool {
+	if e.Kind == plan.Literal {
+		return e.Value.PlainSize() > pieceBytes/columns.BatchRows
+	}
+	if e.Kind != plan.Call {
+		return false
+	}
+	switch e.Name {
+	case "lpad", "rpad": // They are common, and their length is seldom computed.
+		length := e.Args[1]
+		return length.Kind != plan.Literal || !length.Value.IsNull(0) && length.Value.Whole(0).Low > pieceBytes/columns.BatchRows
+	case "repeat", "space", "randstr", "sequence", "array_repeat", "array_insert":
+		return true
+	}
+	return false
+}
 
 // Cut passes on a batch's rows as ranges. compute returns how many bytes it has made of one.
 func (p *Pace) Cut(rows int, compute func(start, end int) (made int64, err error)) error {
@@ -46,13 +78,16 @@ func (p *Pace) Cut(rows int, compute func(start, end int) (made int64, err error
 		}
 		start, p.seen = start+int(n), p.seen+n
 		p.step = min(paceGrowth*p.seen, pieceBytes*n/max(made, 1))
+		if p.Few {
+			p.step = min(p.step, FewRows)
+		}
 	}
 	return nil
 }
 
 // A pacer keeps a Pace by the values that some expressions make, even on the way to their results.
 type pacer struct {
-	pace    Pace
+	Pace
 	watched map[*node]bool
 	growing bool  // Some value has no fixed size.
 	made    int64 // bytes, for the current piece
@@ -70,7 +105,7 @@ func (p *pacer) watch(nodes []*node) {
 		if p.watched[n] || n.Kind == plan.Lambda {
 			continue
 		}
-		p.watched[n] = true
+		p.watched[n], p.Few = true, p.Few || n.swells
 		p.watch(n.args)
 		if !n.mayBeLarge() {
 			continue
@@ -92,17 +127,17 @@ func (n *node) mayBeLarge() bool {
 	case n.view, n.Kind == plan.Reference, !kind.Bytes() && !kind.Nested():
 		return false
 	case n.Kind == plan.Literal:
-		return n.Value.PlainSize() > pieceBytes/columns.BatchRows
+		return n.swells
 	}
 	return true
 }
 
 // each passes on the rows that count, as one selection after another.
 func (p *pacer) each(b columns.Batch, compute func(piece columns.Batch) error) error {
-	if !p.growing {
+	if !p.growing && !p.Few {
 		return compute(b)
 	}
-	return p.pace.Cut(b.Count(), func(start, end int) (int64, error) {
+	return p.Cut(b.Count(), func(start, end int) (int64, error) {
 		piece := b
 		if b.Selection != nil {
 			piece.Selection = b.Selection[start:end]

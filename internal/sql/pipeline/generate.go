@@ -37,7 +37,7 @@ func (c compiler) generate(n *plan.Generate, wanted []plan.Column) columns.Strea
 // explode pairs each row with the fields of each element of its array.
 func explode(b columns.Batch, array *columns.Vector, outer bool, yield func(columns.Batch) error) error {
 	structs := array.Children[0]
-	limit := int(min(generatedBytes/(b.PlainSize()/int64(b.Len)+1)+1, columns.BatchRows))
+	limit := int(min(generatedBytes/(b.Widest()+1)+1, columns.BatchRows))
 	var rows, elements []int32
 	flush := func() error {
 		if len(rows) == 0 {

@@ -6,6 +6,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/sql/eval"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/keys"
 	"example.com/tandem/internal/sql/plan"
@@ -66,6 +67,9 @@ func (g *groups) compile(partition int) (err error) {
 		}
 		u := &g.updates[byFilter[c.Filter]]
 		u.calls, u.exprs = append(u.calls, g.calls[i]), append(u.exprs, c.Call.Args...)
+		if eval.Swells(c.Call) { // The table may keep all of a step's values before it is measured again.
+			g.step = min(g.step, eval.FewRows)
+		}
 	}
 	for i := 0; i < len(g.updates) && err == nil; i++ {
 		err = g.updates[i].compile(input, partition)

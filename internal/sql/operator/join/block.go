@@ -52,7 +52,7 @@ func (b *block) release() {
 type table struct {
 	keys    *keys.Table
 	rows    columns.Batch // A column that nothing reads is nil.
-	perRow  int64         // the mean size of a row
+	widest  int64         // the size of the largest row
 	starts  []int32       // The rows of key k are byKey[starts[k]:starts[k+1]].
 	byKey   []int32
 	matched columns.Bitmap
@@ -60,7 +60,7 @@ type table struct {
 
 // index makes the block into a table, and lets its batches go.
 func (j *joiner) index(b *block) *table {
-	t := &table{rows: columns.Batch{Len: b.rows}, perRow: b.size / int64(max(b.rows, 1)), matched: columns.NewBitmap(b.rows)}
+	t := &table{rows: columns.Batch{Len: b.rows}, matched: columns.NewBitmap(b.rows)}
 	t.keys = keys.NewTable(j.keyTypes, b.rows*min(len(j.keyTypes), 1))
 	keyOf := make([]int32, 0, b.rows)
 	var numbers []int32
@@ -72,6 +72,7 @@ func (j *joiner) index(b *block) *table {
 	t.groupByKey(keyOf)
 	if b.rows > 0 {
 		t.rows.Columns = j.joinColumns(b.batches)
+		t.widest = t.rows.Widest()
 	}
 	b.batches = nil
 	return t

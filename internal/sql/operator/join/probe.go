@@ -90,9 +90,9 @@ func (p *prober) findKeys() {
 // pairsAtOnce keeps a batch of wide rows from being large.
 func (p *prober) pairsAtOnce() int {
 	const largestBatch = 4 << 20
-	perPair := p.table.perRow + 1
+	perPair := p.table.widest + 1
 	if p.table.rows.Len > p.table.keys.Len() { // A probe row may be repeated.
-		perPair += p.batch.PlainSize() / int64(p.batch.Len)
+		perPair += p.batch.Widest()
 	}
 	return int(min(max(largestBatch/perPair, 1), int64(max(p.batch.Len, columns.BatchRows))))
 }

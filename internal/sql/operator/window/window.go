@@ -11,6 +11,7 @@ import (
 
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/task"
+	"example.com/tandem/internal/sql/eval"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/function/builtin"
 	"example.com/tandem/internal/sql/operator/sorting"
@@ -78,6 +79,7 @@ func newWindow(t *task.Context, partition int, node *plan.Window, yield func(col
 	w.rows = w.pages.cursor(w.pages.addPart(func(b columns.Batch) (columns.Batch, error) { return b, nil }))
 	w.placer = newPlacer(w)
 	for _, call := range node.Calls {
+		w.pages.pace.Few = w.pages.pace.Few || eval.Swells(call.Call)
 		framed, err := w.compile(call)
 		if err != nil {
 			return nil, err
