@@ -33,6 +33,10 @@ type Operator struct {
 	// that isn't shuffled.
 	Sources func(partition, partitions int, parents []Partitioning) iter.Seq2[int, int]
 
+	// Reusable, in a definition's last operator, lets an executor run one task after another on
+	// the same operators. None of them may then keep state, or use a Broadcast or an Accumulator.
+	Reusable bool
+
 	compute any // a Compute of its type of record
 	record  reflect.Type
 	err     error          // why it can't run

@@ -19,6 +19,9 @@ type Partition struct {
 // Attempt returns the attempt at work.
 func (p Partition) Attempt() *task.Context { return p.run.Context }
 
+// Sampling reports whether the attempt only picks keys for a shuffle by range, so that a later one computes p again.
+func (p Partition) Sampling() bool { return p.run.stage.Kind == sampleStage }
+
 // Operator returns what the partition is of, for messages.
 func (p Partition) Operator() *Operator { return p.node.Operator }
 

@@ -20,7 +20,8 @@ type taskRun struct {
 	stage  stageSpec
 	task   taskSpec
 	built  map[int]*instance
-	scope  *scope // of the operator whose code is running
+	spare  map[int]*instance // that an earlier task built for another stage
+	scope  *scope            // of the operator whose code is running
 	leases map[wire.Partition]namedLease
 	result taskResult
 	adding task.CallGuard // of accumulators
@@ -30,7 +31,7 @@ type taskRun struct {
 
 func runTask(t *task.Context) (result []byte, err error) {
 	r := &taskRun{Context: t, built: map[int]*instance{}, scope: new(scope), leases: map[wire.Partition]namedLease{}, adding: t.Guard("Accumulator.Add")}
-	if r.stage, err = codec.Unmarshal[stageSpec](t.StageSpec); err != nil {
+	if err := r.readStage(); err != nil {
 		return nil, err
 	}
 	if r.task, err = codec.Unmarshal[taskSpec](t.TaskSpec); err != nil {
@@ -54,6 +55,7 @@ func runTask(t *task.Context) (result []byte, err error) {
 	if err := context.Cause(t); err != nil {
 		return nil, err
 	}
+	r.leaveForReuse()
 	return codec.Marshal(r.result)
 }
 
@@ -104,17 +106,20 @@ func (r *taskRun) instance(id int) *instance {
 		r.failed(task.Missing(0))
 		return nil
 	}
-	call, err := definitions.Rebuild(r.Context, spec.Call)
-	if r.failed(err) {
-		return nil
-	}
-	for _, ref := range call.references {
-		ref.run = r
-	}
-	in := &instance{id: id, name: spec.Name, newPin: call.newPin}
-	_, err = in.build(call)
-	if err == nil && spec.Pinned {
-		in.addPin()
+	var err error
+	in := r.spare[id]
+	if in == nil || !in.builtFrom(spec) {
+		var call decodedCall
+		if call, err = definitions.Rebuild(r.Context, spec.Call); r.failed(err) {
+			return nil
+		}
+		for _, ref := range call.references {
+			ref.run = r
+		}
+		in = &instance{id: id, name: spec.Name, call: spec.Call, newPin: call.newPin}
+		if _, err = in.build(call); err == nil && spec.Pinned {
+			in.addPin()
+		}
 	}
 	if r.failed(spec.check(in, err)) {
 		return nil

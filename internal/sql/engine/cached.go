@@ -18,7 +18,9 @@ type graphToWrite struct {
 var (
 	rowsDefinition  = lineage.Define[graph, Block](definitionName, func(g graph) *lineage.Operator { return g.blocks() }).Titled(queryTitle)
 	writeDefinition = lineage.DefineAction(definitionName+".Write", func(w graphToWrite) lineage.Action[int64] {
-		return lineage.Save(w.Graph.rows(), source.Output(w.To, resultSchema(&w.Graph.Plan)))
+		save := lineage.Save(w.Graph.rows(), source.Output(w.To, resultSchema(&w.Graph.Plan)))
+		save.Last.Reusable = true
+		return save
 	}).Titled(queryTitle)
 )
 

@@ -44,13 +44,15 @@ func (g *graph) rows() *lineage.Operator {
 
 // blocks is rows, as the records of a dataset.
 func (g *graph) blocks() *lineage.Operator {
-	return lineage.NewOperator("Rows", func(p lineage.Partition, yield func([]Block) bool) {
+	op := lineage.NewOperator("Rows", func(p lineage.Partition, yield func([]Block) bool) {
 		rows, blocks := batchesOf(p.Parent(0)), new(blocker)
 		if g.Keep {
 			rows = columns.Coalesce(rows)
 		}
 		feed(p, rows, func(b []columns.Batch) bool { return yield([]Block{blocks.block(b[0])}) })
 	}, g.rows())
+	op.Reusable = true
+	return op
 }
 
 // source returns the operator that runs a stage on one of its sources.
@@ -70,7 +72,8 @@ func (g *graph) source(t pipeline.Task, from physical.Source, exchanges []*linea
 	}
 	op := lineage.NewOperator(fmt.Sprint("Stage ", t.Stage+1), func(p lineage.Partition, yield func([]columns.Batch) bool) {
 		t := t
-		t.Context, t.Partition, t.Analyze = p.Attempt(), p.Index, g.Analyze
+		t.Context, t.Partition = p.Attempt(), p.Index
+		t.Analyze = g.Analyze && !p.Sampling() // A stage that is sampled will run again, and must count once.
 		t.Open = func(leaf plan.Node) columns.Stream {
 			parent := p.Parent(parentOf[leaf])
 			if broadcast[parentOf[leaf]] {
@@ -152,7 +155,6 @@ func (g *graph) exchange(number int, rows *lineage.Operator) *lineage.Operator {
 	if stage.To.Kind == physical.ByRange {
 		from.Kind = lineage.ByRange
 		from.EachKey = func(p lineage.Partition, see func([]byte)) {
-			g.Analyze = false // The stage will run again, and must count once. Each task has its own graph.
 			eachKey := pipeline.SortKeys(stage)
 			for b := range lineage.Records[columns.Batch](p) {
 				eachKey(b, see)
