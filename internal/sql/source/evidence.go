@@ -28,7 +28,8 @@ const (
 	someLongWhole // A double would lose digits of it.
 	somePoint
 	someComma
-	notDayFirst // It is no date if the day comes first.
+	pointAndMore // It has a point and another mark, as 1.234,5 and 1.234.567 do.
+	notDayFirst  // It is no date if the day comes first.
 	notMonthFirst
 	ordersDiffer // It is a date either way, and not the same one.
 	someClock
@@ -76,6 +77,9 @@ func (e *evidence) add(cell string) {
 		return
 	}
 	if e.facts&notNumbers != notNumbers {
+		if points := strings.Count(cell, "."); points > 1 || points == 1 && strings.Contains(cell, ",") {
+			e.facts |= pointAndMore
+		}
 		e.addNumber(cell, '.', notPoint, fractionByPoint, somePoint)
 		e.addNumber(cell, ',', notComma, fractionByComma, someComma)
 	}

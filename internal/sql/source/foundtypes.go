@@ -64,6 +64,11 @@ func (f *foundCSV) findTypes(in *inspection, layout table.Summary) (*findings, e
 	return found, err
 }
 
+const (
+	ambiguousNumbers = "its point or comma may be decimal or may group digits; --decimal says which"
+	ambiguousDates   = "its dates may start with the day or the month; --date-order says which"
+)
+
 // noteAmbiguous tells the user of numbers and dates that stay text, since they would sort as text unnoticed.
 func (f *foundCSV) noteAmbiguous(in *inspection) {
 	for _, c := range f.Columns {
@@ -130,11 +135,14 @@ func (f *findings) width(names []string) int {
 // chooseTypes settles what one column leaves ambiguous by the others. What is still ambiguous stays text.
 func (f *foundCSV) chooseTypes(found []evidence, separator string) {
 	var points, days int // less the columns that need the opposite
+	// Elsewhere than between semicolons, one stray 1,5 must not make thousands of every 1.250.
+	pointsMayGroup := separator == "semicolon" || f.Options.Decimal == "comma"
 	for i := range found {
 		e := &found[i]
 		if !e.has(notAddress) {
 			e.facts |= notNumbers
 		}
+		pointsMayGroup = pointsMayGroup || e.has(pointAndMore) && !e.has(notComma)
 		points += e.vote(notPoint, notComma)
 		days += e.vote(notDayFirst, notMonthFirst)
 	}
@@ -145,7 +153,11 @@ func (f *foundCSV) chooseTypes(found []evidence, separator string) {
 		if lean == 0 && (!e.has(someComma) && (separator == "comma" || separator == "space") || !e.has(somePoint|someComma)) {
 			lean = 1 // Between commas or spaces a point is taken to be decimal.
 		}
-		f.Columns[i].choose(e, lean, days)
+		c := &f.Columns[i]
+		c.choose(e, lean, days)
+		if c.Decimal == ',' && e.has(somePoint) && !pointsMayGroup {
+			*c = foundColumn{Name: c.Name, InHeader: c.InHeader, Kind: columns.String, ambiguity: ambiguousNumbers}
+		}
 	}
 }
 
@@ -166,10 +178,10 @@ func (c *foundColumn) choose(e evidence, points, days int) {
 	case points < 0 && !e.has(notComma):
 		c.chooseNumber(e, ',', fractionByComma)
 	case points == 0 && !e.has(notNumbers):
-		c.ambiguity = "its point or comma may be decimal or may group digits; --decimal says which"
+		c.ambiguity = ambiguousNumbers
 	case e.has(notDayFirst) && e.has(notMonthFirst):
 	case days == 0 && e.has(ordersDiffer):
-		c.ambiguity = "its dates may start with the day or the month; --date-order says which"
+		c.ambiguity = ambiguousDates
 	case e.has(someClock):
 		c.Kind, c.MonthFirst = columns.Timestamp, days < 0
 	default:
