@@ -7,6 +7,7 @@
 package resolve
 
 import (
+	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/function"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
@@ -36,7 +37,8 @@ type Relation struct {
 	Temporary bool   // It is in no database.
 	Table     *plan.Table
 	View      syntax.Query
-	Columns   []string // if it isn't nil, the names of the view's columns
+	Made      columns.Schema // if it isn't nil, the columns that the view's query had when the view was made
+	Columns   []string       // if it isn't nil, the names of the view's columns
 	// Catalog, Functions and Dialect, unless they are nil, are those with which the view's query is resolved.
 	Catalog   Catalog
 	Functions *function.Context

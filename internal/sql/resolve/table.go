@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -85,30 +84,6 @@ func (r *resolver) scan(table *plan.Table) relation {
 
 func (r *resolver) newColumns(schema columns.Schema) []plan.Column {
 	return each(schema, func(f columns.Field) plan.Column { return r.IDs.New(f.Name, f.Type, f.Nullable) })
-}
-
-// view resolves a view's query, which sees none of the names around its use.
-func (r *resolver) view(at syntax.Node, view Relation) relation {
-	if r.viewDepth == maxViewDepth {
-		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "the view %s is within %d others", quote(view.Name), maxViewDepth)
-	}
-	inner := &resolver{
-		pass: r.pass, catalog: cmp.Or(view.Catalog, r.catalog), functions: cmp.Or(view.Functions, r.functions),
-		dialect: r.dialect, viewDepth: r.viewDepth + 1,
-	}
-	if view.Dialect != nil {
-		inner.dialect = view.Dialect
-	}
-	result := inner.relation(view.View)
-	if view.Columns == nil {
-		return result
-	}
-	if len(view.Columns) != len(result.visible) {
-		fail(at, "INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "the view %s was made with %s, and its query now has %d",
-			quote(view.Name), count(len(view.Columns), "column"), len(result.visible))
-	}
-	result.scope = result.renamed(view.Columns)
-	return result
 }
 
 func (r *resolver) name(name syntax.Name) []string {
