@@ -1,16 +1,18 @@
 package resolve
 
 import (
+	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
 )
 
 // A short query can mean a vast plan, since a view or a common table is written out for each
-// use, and so is an argument that a function reads twice. These limits refuse it early.
+// use, and so is an argument that a function reads twice, or a type that a struct has twice. These limits refuse it early.
 const (
 	maxRelations    = 20_000
 	maxParts        = 2_000_000 // columns and nodes of expressions
+	maxFields       = 100_000   // of one type, at all its levels
 	maxDepth        = 20_000
 	maxViewDepth    = 100
 	maxGroupingSets = 4096
@@ -20,9 +22,10 @@ const (
 type budget struct {
 	relations, parts, depth int
 	sizes                   map[*plan.Expr]int
+	fields                  map[*columns.Field]int // by a type's first field
 }
 
-func newBudget() budget { return budget{sizes: map[*plan.Expr]int{}} }
+func newBudget() budget { return budget{sizes: map[*plan.Expr]int{}, fields: map[*columns.Field]int{}} }
 
 // enter counts a level of nesting, until leave is called.
 func (b *budget) enter(at syntax.Node) {
@@ -59,4 +62,22 @@ func (b *budget) size(e *plan.Expr) int {
 		b.sizes[e] = size
 	}
 	return size
+}
+
+// checkFields returns how many fields a walk of the type meets, unless they are too many.
+func (b *budget) checkFields(at syntax.Node, t columns.Type) int {
+	if len(t.Fields) == 0 {
+		return 0
+	}
+	n, known := b.fields[&t.Fields[0]]
+	if !known {
+		for _, f := range t.Fields {
+			n += 1 + b.checkFields(at, f.Type)
+		}
+		b.fields[&t.Fields[0]] = n
+	}
+	if n > maxFields {
+		fail(at, sqlerr.LimitExceeded, "a type has more than %d fields, counting those within others", maxFields)
+	}
+	return n
 }

@@ -60,6 +60,7 @@ func (r *resolver) function(e *syntax.Call) *function.Function {
 func (r *resolver) apply(at syntax.Node, name string, args ...*plan.Expr) *plan.Expr {
 	e, err := r.functions.Apply(name, args...)
 	check(at, err)
+	r.checkFields(at, e.Type)
 	return e
 }
 
@@ -102,6 +103,7 @@ func (c *clause) invoke(e *syntax.Call, f *function.Function, call function.Call
 	}
 	resolved, err := f.Resolve(call)
 	check(e, err)
+	c.checkFields(e, resolved.Type)
 
 	if resolved.Volatile {
 		c.volatiles++

@@ -62,6 +62,7 @@ func TestAQueryPastALimitIsRefused(t *testing.T) {
 		"signs":        "SELECT " + strings.Repeat("- ", n) + "1",
 		"joins":        "SELECT 1 FROM " + list(n, "range(1)", " JOIN "),
 		"doubling":     "WITH t0 AS (SELECT 1), " + list(40, "t%[2]d AS (TABLE t%[1]d UNION ALL TABLE t%[1]d)", ",") + " TABLE t40",
+		"a wide type":  "WITH t0 AS (SELECT 1 a), " + list(40, "t%[2]d AS (SELECT struct(a, a b) a FROM t%[1]d)", ",") + " TABLE t40",
 		"a large cube": "SELECT 1 FROM range(1) GROUP BY CUBE (" + list(40, "id + %[1]d", ",") + ")",
 	} {
 		if err := c.ask(text).err; err == nil || sqlerr.Class(err) != sqlerr.LimitExceeded {
