@@ -91,6 +91,9 @@ func (s *scope) find(at syntax.Node, parts []string) (*attribute, []string) {
 	if len(found) == 0 {
 		return nil, nil
 	}
+	if len(found) > 1 && found[0].quoted() == found[1].quoted() {
+		fail(at, "AMBIGUOUS_REFERENCE", "%s is ambiguous: %d columns have that name, so name them or their tables apart with AS", quote(parts...), len(found))
+	}
 	if len(found) > 1 {
 		fail(at, "AMBIGUOUS_REFERENCE", "%s is ambiguous: it could be %s or %s", quote(parts...), found[0].quoted(), found[1].quoted())
 	}

@@ -28,7 +28,11 @@ func (b *block) findTimeWindow(groupBy *syntax.GroupBy) {
 	}
 	for _, g := range groupBy.Items {
 		for _, e := range g.Exprs {
-			if call, is := e.(*syntax.Call); is && call.Name == timeWindowName {
+			call, is := e.(*syntax.Call)
+			if is && call.Name == "session_window" {
+				refuse(e, "the function %s", call.Name) // The select list would only say that it lacks the column.
+			}
+			if is && call.Name == timeWindowName {
 				b.clause("GROUP BY").call(call)
 				b.timeWindow.grouped = true
 			}
