@@ -74,15 +74,17 @@ func (f *foundCSV) inspect(in *inspection, schema columns.Schema) (columns.Schem
 	return schema, textStatistics(in.files, schema, found.rows, usualCell), err
 }
 
+// firstLayout says how the first file is read with the present options.
+func (f *foundCSV) firstLayout(in *inspection) (table.Summary, error) {
+	return records.Layout(in.ctx, in.fs, own(in, records.Cells(nil, nil, f.Options, in.table.Paths)))
+}
+
 func (f *foundCSV) findLayout(in *inspection) (table.Summary, error) {
-	find := func() (table.Summary, error) {
-		return records.Layout(in.ctx, in.fs, own(in, records.Cells(nil, nil, f.Options, in.table.Paths)))
-	}
-	layout, err := find()
+	layout, err := f.firstLayout(in)
 	// With no names to look for, one column of words would pass for several between spaces.
 	if err == nil && layout.Separator == "space" && f.Options.Separator == "" && !f.spacesSeparate(in) {
 		f.Options.Separator = "comma"
-		layout, err = find()
+		layout, err = f.firstLayout(in)
 	}
 	if len(in.files) == 1 || len(layout.Columns) == 1 {
 		f.Options.Separator = cmp.Or(f.Options.Separator, layout.Separator)

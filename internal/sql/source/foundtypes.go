@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/internal/data/columns"
@@ -50,9 +51,10 @@ func (f *foundCSV) findTypes(in *inspection, layout table.Summary) (*findings, e
 		}
 	})
 	found.merge(parts, textSize(in.files))
-	f.chooseTypes(found.plain, layout.Separator)
+	alike := sync.OnceValue(func() bool { return f.allSeparatedBy(in, layout.Separator) })
+	f.chooseTypes(found.plain, layout.Separator, alike)
 	without := slices.Clone(f.Columns)
-	f.chooseTypes(found.doubtful, layout.Separator)
+	f.chooseTypes(found.doubtful, layout.Separator, alike)
 	if with := f.Columns; err == nil && !slices.Equal(with, without) {
 		if f.Columns = without; !found.sampled && !f.reads(in, all) {
 			f.Columns = with
@@ -89,6 +91,16 @@ func (f *foundCSV) splitsToRead(in *inspection, input records.Input[[]string], f
 // reads reports whether all of the table can be read with its present types.
 func (f *foundCSV) reads(in *inspection, all []int) bool {
 	return records.Scan(in.ctx, in.fs, own(in, f.batches(all, in.table.Paths)), func([]columns.Batch) error { return nil }) == nil
+}
+
+// allSeparatedBy reports whether every file that has rows is known to have one separator.
+func (f *foundCSV) allSeparatedBy(in *inspection, separator string) bool {
+	return !slices.ContainsFunc(in.files[1:], func(file filesys.File) bool {
+		one := *in
+		one.files = []filesys.File{file}
+		layout, err := f.firstLayout(&one)
+		return err != nil || len(layout.Columns) > 0 && layout.Separator != separator
+	})
 }
 
 func newFindings(width int) *findings {
@@ -133,10 +145,11 @@ func (f *findings) width(names []string) int {
 }
 
 // chooseTypes settles what one column leaves ambiguous by the others. What is still ambiguous stays text.
-func (f *foundCSV) chooseTypes(found []evidence, separator string) {
+// Unless the files are alike, one's decimal commas say nothing of another's points.
+func (f *foundCSV) chooseTypes(found []evidence, separator string, alike func() bool) {
 	var points, days int // less the columns that need the opposite
 	// Elsewhere than between semicolons, one stray 1,5 must not make thousands of every 1.250.
-	pointsMayGroup := separator == "semicolon" || f.Options.Decimal == "comma"
+	pointsMayGroup := separator == "semicolon"
 	for i := range found {
 		e := &found[i]
 		if !e.has(notAddress) {
@@ -155,7 +168,7 @@ func (f *foundCSV) chooseTypes(found []evidence, separator string) {
 		}
 		c := &f.Columns[i]
 		c.choose(e, lean, days)
-		if c.Decimal == ',' && e.has(somePoint) && !pointsMayGroup {
+		if c.Decimal == ',' && e.has(somePoint) && f.Options.Decimal == "" && (!pointsMayGroup || !alike()) {
 			*c = foundColumn{Name: c.Name, InHeader: c.InHeader, Kind: columns.String, ambiguity: ambiguousNumbers}
 		}
 	}

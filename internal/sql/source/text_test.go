@@ -115,6 +115,14 @@ func TestFoundFilesAreMatchedByName(t *testing.T) {
 	wantLines(t, contents(t, at("", dir), ""), "p:int,n:double,s:string", "1|1.0|x", "2|2.5|y")
 }
 
+func TestOneFilesDecimalCommasDoNotMakeThousandsOfAnothersPoints(t *testing.T) {
+	const commas = "n;m\n1.000,5;1\n"
+	dir := testenv.Folder(t, map[string]string{"a.csv": commas, "b.csv": "n,m\n1.250,2\n"})
+	wantLines(t, contents(t, at("", dir), ""), "n:string,m:bigint", "1.000,5|1", "1.250|2")
+	dir = testenv.Folder(t, map[string]string{"a.csv": commas, "b.csv": "n;m\n1.250;2\n"})
+	wantLines(t, contents(t, at("", dir), ""), "n:double,m:bigint", "1000.5|1", "1250.0|2")
+}
+
 func TestAColumnOfALaterFileIsNotLost(t *testing.T) {
 	dir := testenv.Folder(t, map[string]string{"a.csv": "id,n\n1,2\n", "b.csv": "id,n,more\n3,4,5\n"})
 	wantWords(t, contents(t, at("", dir), ""), "b.csv", `the column "more"`)
