@@ -3,9 +3,7 @@ package main
 import (
 	"io"
 	"maps"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,8 +40,7 @@ func (f *sqlFlags) add(command *cobra.Command) {
 	flags.StringArrayVar(&f.parameters, "param", nil, "the string that :name stands for, as `name=value`; name:type=value gives it another type")
 	numberFlags(command, &f.layout)
 	flags.BoolVar(&f.layout.Header, "header", false, "the first row names the columns, whatever it looks like")
-	flags.StringVar(&f.dateOrder, "date-order", "", "`which` comes first in a date such as 03/04/2020: day or month (default: found from the file)")
-	suggest(command, "date-order", "day", "month")
+	choiceFlag(command, &f.dateOrder, "date-order", "`which` comes first in a date such as 03/04/2020: day or month (default: found from the file)", "day", "month")
 	command.MarkFlagsMutuallyExclusive("header", "no-header")
 }
 
@@ -60,28 +57,8 @@ func (f *sqlFlags) layoutOptions() map[string]string {
 	return options
 }
 
-func (f *sqlFlags) checkLayout() error {
-	for _, flag := range []struct {
-		name, value string
-		choices     []string
-	}{
-		{"decimal", f.layout.Decimal, []string{"point", "comma"}},
-		{"quotes", f.layout.Quotes, []string{"double", "backslash", "none"}},
-		{"totals", f.layout.Totals, []string{"skip", "keep"}},
-		{"date-order", f.dateOrder, []string{"day", "month"}},
-	} {
-		if flag.value != "" && !slices.Contains(flag.choices, strings.ToLower(flag.value)) {
-			return usagef("--%s is %s, not %q", flag.name, strings.Join(flag.choices, " or "), flag.value)
-		}
-	}
-	return nil
-}
-
 // read parses all the statements, so that a late mistake is found before anything runs.
 func (f *sqlFlags) read(command *cobra.Command) (work *console.Work, err error) {
-	if err := f.checkLayout(); err != nil {
-		return nil, err
-	}
 	work = &console.Work{Layout: f.layoutOptions()}
 	if work.Tables, err = console.Tables(f.tables); err != nil {
 		return nil, usagef("--table: %w", err)

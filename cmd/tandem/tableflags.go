@@ -1,10 +1,27 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"example.com/tandem/formats"
 )
+
+// choiceFlag adds a flag that takes one of some words. A point or a comma may stand for its name.
+func choiceFlag(command *cobra.Command, chosen *string, name, usage string, choices ...string) {
+	command.Flags().Func(name, usage, func(word string) error {
+		*chosen = cmp.Or(map[string]string{".": "point", ",": "comma"}[word], strings.ToLower(word))
+		if word != "" && !slices.Contains(choices, *chosen) {
+			return errors.New("it must be " + strings.Join(choices, " or "))
+		}
+		return nil
+	})
+	suggest(command, name, choices...)
+}
 
 func textFlags(command *cobra.Command, table *formats.TableOptions) {
 	command.Flags().StringVar(&table.Encoding, "encoding", "", "the text's character `encoding`, such as windows-1252 (default: UTF-8)")
@@ -14,19 +31,17 @@ func textFlags(command *cobra.Command, table *formats.TableOptions) {
 func tableFlags(command *cobra.Command, table *formats.TableOptions) {
 	textFlags(command, table)
 	command.Flags().StringVar(&table.Separator, "separator", "", "between cells: comma, semicolon, tab, space, hive or the `character` (default: found from the file)")
-	command.Flags().StringVar(&table.Decimal, "decimal", "", "the decimal `mark`: point or comma (default: found from the file)")
-	command.Flags().StringVar(&table.Quotes, "quotes", "", "`how` a quote is written in a quoted cell: double or backslash; none if quotes are plain text (default: found from the file)")
 	suggest(command, "separator", "comma", "semicolon", "tab", "space", "hive")
-	suggest(command, "quotes", "double", "backslash", "none")
-	suggest(command, "decimal", "point", "comma")
+	choiceFlag(command, &table.Decimal, "decimal", "the decimal `mark`: point or comma (default: found from the file)", "point", "comma")
+	choiceFlag(command, &table.Quotes, "quotes",
+		"`how` a quote is written in a quoted cell: double or backslash; none if quotes are plain text (default: found from the file)", "double", "backslash", "none")
 }
 
 // numberFlags are for tables whose numbers can be added up.
 func numberFlags(command *cobra.Command, table *formats.TableOptions) {
 	tableFlags(command, table)
 	command.Flags().BoolVar(&table.NoHeader, "no-header", false, "the first row is data, whatever it looks like")
-	command.Flags().StringVar(&table.Totals, "totals", "", "`what` to do with rows labelled Total: skip or keep (default: skip them if they add up the others)")
-	suggest(command, "totals", "skip", "keep")
+	choiceFlag(command, &table.Totals, "totals", "`what` to do with rows labelled Total: skip or keep (default: skip them if they add up the others)", "skip", "keep")
 }
 
 func farmFlags(command *cobra.Command, table *formats.TableOptions) {
