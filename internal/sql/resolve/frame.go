@@ -133,8 +133,13 @@ func (f framer) rangeOffset(at syntax.Node, offset *plan.Expr) *plan.Expr {
 
 // rangeValue returns the value of the order's key that is an offset further along the order.
 func (f framer) rangeValue(at syntax.Node, offset *plan.Expr) *plan.Expr {
+	key, operator := f.orderBy[0], "+"
 	if f.order[0].Descending {
-		return f.apply(at, "-", f.orderBy[0], offset)
+		operator = "-"
 	}
-	return f.apply(at, "+", f.orderBy[0], offset)
+	value := f.apply(at, operator, key, offset)
+	if value.Type.Scale < key.Type.Scale {
+		value.Type = key.Type // A sum of the widest decimals is rounded, and a bound must be exact.
+	}
+	return value
 }

@@ -133,3 +133,14 @@ SELECT lag(k, 1, d) OVER (ORDER BY id) FROM days;
 --> error DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 SELECT median(k) OVER (ORDER BY id) FROM days;
 --> error INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC
+
+-- A bound keeps every digit of the widest decimals, though their sum would lose the last.
+CREATE TEMP VIEW fine AS SELECT CAST(col1 AS decimal(38,10)) AS x FROM VALUES (0.0000000001), (0.0000000002), (0.0000000007), (1.0000000001), (1.0000000002), (1.0000000007);
+SELECT x, count(*) OVER (ORDER BY x RANGE 1 PRECEDING) AS up, count(*) OVER (ORDER BY x DESC RANGE BETWEEN 1 FOLLOWING AND 1 FOLLOWING) AS down FROM fine;
+--> x:decimal(38,10),up:bigint,down:bigint
+--> 0.0000000001	1	0
+--> 0.0000000002	2	0
+--> 0.0000000007	3	0
+--> 1.0000000001	4	1
+--> 1.0000000002	4	1
+--> 1.0000000007	4	1
