@@ -19,6 +19,11 @@ var accessors = []function.Function{
 			if err := bindKind(c, columns.List, 2, 2); err != nil {
 				return nil, err
 			}
+			args, err := c.Bind(function.Any, function.Int)
+			if err != nil {
+				return nil, err
+			}
+			c.Args = args
 			return resolveItem(c)
 		}},
 	{Name: "element_at", Peeks: true, Usage: "element_at(collection, key)",

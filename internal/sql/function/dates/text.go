@@ -83,8 +83,8 @@ func byPattern(c function.Call, t columns.Type, value, pattern *plan.Expr) *plan
 	switch value.Type.Kind {
 	case columns.String:
 		return fallibleCall(c, "to_timestamp", t, value, pattern)
-	case columns.Date, t.Kind:
-		return c.Cast(value, t)
+	case columns.Date:
+		value = c.Cast(value, types.Timestamp)
 	}
 	// Here Spark takes one kind of timestamp for the other with no regard to the session's zone.
 	return cast.Implicit(value, t, calendar.UTC.String())

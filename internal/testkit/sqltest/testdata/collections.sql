@@ -246,3 +246,8 @@ SELECT upper(word), count(*), sum(pos), max(regexp_replace(s, word, '<$0>')) AS 
 --> É0	3000	3000	k4,<é0>
 --> É1	3000	3000	k4,<é1>
 --> É2	3000	3000	k4,<é2>
+
+-- get casts its index, which a subscript doesn't.
+SELECT get(array(4, 5), '1') AS text, get(array(4, 5), 1.7) AS fraction, get(array(4, 5), NULL) AS none;
+--> text:int,fraction:int,none:int
+--> 5	5	NULL

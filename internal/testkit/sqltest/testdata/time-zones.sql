@@ -110,3 +110,9 @@ SET TIME ZONE '-03:30';
 SELECT TIMESTAMP 'epoch', date_format(TIMESTAMP 'epoch', 'VV z O'), timestamp_micros(9223372036854775807), timestamp_micros(-9223372036854775808);
 --> TIMESTAMP '1969-12-31 20:30:00':timestamp,date_format(TIMESTAMP '1969-12-31 20:30:00', VV z O):string,timestamp_micros(9223372036854775807):timestamp,timestamp_micros(-9223372036854775808):timestamp
 --> 1969-12-31 20:30:00	-03:30 -03:30 GMT-3:30	+294247-01-10 00:30:54.775807	-290308-12-21 16:29:05.224192
+
+-- With a pattern, a date becomes an instant first, and that is read in UTC.
+SET TIME ZONE 'America/New_York';
+SELECT to_timestamp_ntz(DATE '2024-01-05', 'yyyy') AS patterned, to_timestamp_ntz(DATE '2024-01-05') AS plain;
+--> patterned:timestamp_ntz,plain:timestamp_ntz
+--> 2024-01-05 05:00:00	2024-01-05 00:00:00
