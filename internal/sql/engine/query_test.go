@@ -158,26 +158,38 @@ func TestLargeValuesAreMadeAFewRowsAtATime(t *testing.T) {
 
 func TestLargeValuesAfterSmallOnesComeInSmallBatches(t *testing.T) {
 	a := newAnalyst(t, driver.Of(tandemtest.App(t)), engine.Cached)
-	const length = "if(id < 4600, 1, 40000)"
+	const length = "if(id < 4800, 1, 40000)"
 	oneLarge := "(SELECT /*+ REPARTITION(2) */ id, repeat('x', if(id = 0, 40000, 1)) AS s FROM range(1000))"
 	for query, want := range map[string]int{
 		"SELECT repeat('x', " + length + ") FROM range(5000)":                                       5000,
 		"SELECT lpad('x', " + length + ") FROM range(5000)":                                         5000,
 		"SELECT transform(array(" + length + "), n -> space(n)) FROM range(5000)":                   5000,
 		"SELECT sequence(1, " + length + " div 8) FROM range(5000)":                                 5000,
-		"SELECT if(id < 4600, '', space(40000)) || id FROM range(5000)":                             5000,
-		"SELECT s, explode(sequence(1, if(id = 0, 400, 1))) FROM " + oneLarge:                       1399,
-		"SELECT /*+ BROADCAST(b) */ s FROM range(400) a JOIN " + oneLarge + " b ON b.id = a.id % 1": 400,
-		"SELECT /*+ BROADCAST(b) */ s FROM " + oneLarge + " a JOIN range(400) b ON a.id = b.id % 1": 400,
+		"SELECT if(id < 4800, '', space(40000)) || id FROM range(5000)":                             5000,
+		"SELECT s, explode(sequence(1, if(id = 0, 200, 1))) FROM " + oneLarge:                       1199,
+		"SELECT /*+ BROADCAST(b) */ s FROM range(200) a JOIN " + oneLarge + " b ON b.id = a.id % 1": 200,
+		"SELECT /*+ BROADCAST(b) */ s FROM " + oneLarge + " a JOIN range(200) b ON a.id = b.id % 1": 200,
 	} {
-		rows, largest := 0, int64(0)
-		must(0, a.stream(t.Context(), query, func(b columns.Batch) error {
-			rows, largest = rows+b.Len, max(largest, b.PlainSize())
-			return nil
-		}))
-		if rows != want || largest > 6<<20 {
-			t.Errorf("%s\ngave %d rows, and a batch of %d bytes", query, rows, largest)
-		}
+		a.expectSmallBatches(query, want)
+	}
+}
+
+func TestRowsOfManyColumnsComeInSmallBatches(t *testing.T) {
+	a := newAnalyst(t, driver.Of(tandemtest.App(t)), engine.Cached)
+	wide := "SELECT id" + strings.Repeat(", -id", 300)
+	a.expectSmallBatches(wide+" FROM range(4096)", 4096)
+	a.expectSmallBatches("SELECT * FROM range(4096) LEFT JOIN ("+wide+" FROM range(1)) USING (id)", 4096)
+}
+
+func (a *analyst) expectSmallBatches(query string, want int) {
+	a.t.Helper()
+	rows, largest := 0, int64(0)
+	must(0, a.stream(a.t.Context(), query, func(b columns.Batch) error {
+		rows, largest = rows+b.Len, max(largest, b.PlainSize())
+		return nil
+	}))
+	if rows != want || largest > 6<<20 {
+		a.t.Errorf("%s\ngave %d rows, and a batch of %d bytes", query, rows, largest)
 	}
 }
 

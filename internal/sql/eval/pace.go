@@ -89,12 +89,19 @@ func (p *Pace) Cut(rows int, compute func(start, end int) (made int64, err error
 type pacer struct {
 	Pace
 	watched map[*node]bool
-	growing bool  // Some value has no fixed size.
+	growing bool  // A whole batch's values may be large.
+	width   int64 // of those of a row's results that have a fixed one
 	made    int64 // bytes, for the current piece
 }
 
 func newPacer(roots []*node) *pacer {
 	p := &pacer{watched: map[*node]bool{}}
+	for _, n := range roots {
+		if n.Kind != plan.Reference {
+			p.width += int64(n.Type.Width())
+		}
+	}
+	p.growing = p.width > pieceBytes/columns.BatchRows
 	p.watch(roots)
 	return p
 }
@@ -144,7 +151,7 @@ func (p *pacer) each(b columns.Batch, compute func(piece columns.Batch) error) e
 		} else if end-start < b.Len {
 			piece.Selection = columns.Sequence(start, end)
 		}
-		p.made = 0
+		p.made = p.width * int64(end-start)
 		err := compute(piece)
 		return p.made, err
 	})

@@ -87,9 +87,10 @@ func (p *prober) findKeys() {
 	}
 }
 
+const largestBatch = 4 << 20
+
 // pairsAtOnce keeps a batch of wide rows from being large.
 func (p *prober) pairsAtOnce() int {
-	const largestBatch = 4 << 20
 	perPair := p.table.widest + 1
 	if p.table.rows.Len > p.table.keys.Len() { // A probe row may be repeated.
 		perPair += p.batch.Widest()
@@ -175,7 +176,11 @@ func (j *joiner) emitAlone(from source, s side, batch columns.Batch, matched col
 	if !s.tracked() {
 		return nil
 	}
-	rows := make([]int32, 0, min(batch.Len, columns.BatchRows))
+	width := 1 // The other side's nulls take room too.
+	for _, o := range j.output {
+		width += max(o.of.Width(), 4)
+	}
+	rows := make([]int32, 0, min(batch.Len, columns.BatchRows, 1+largestBatch/width))
 	for row := range batch.Len {
 		if match := matched.Get(row); match && s.keepMatched || !match && s.keepUnmatched {
 			rows = append(rows, int32(row))
