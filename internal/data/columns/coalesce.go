@@ -75,14 +75,14 @@ func (v *Vector) widest() (size int64) {
 		}
 	default:
 		for i := range v.Len {
-			size = max(size, v.sizeOf(i, i+1))
+			size = max(size, v.SizeOf(i, i+1))
 		}
 	}
 	return size
 }
 
-// sizeOf returns the size of a copy of the values from start up to end.
-func (v *Vector) sizeOf(start, end int) int64 {
+// SizeOf returns the size of a copy of the values from start up to end.
+func (v *Vector) SizeOf(start, end int) int64 {
 	size := int64(end-start) * int64(cmp.Or(v.Type.Width(), 4))
 	switch {
 	case v.Dictionary != nil:
@@ -97,7 +97,7 @@ func (v *Vector) sizeOf(start, end int) int64 {
 		start, end = int(v.Offsets[start]), int(v.Offsets[end])
 	}
 	for _, child := range v.Children {
-		size += child.sizeOf(start, end)
+		size += child.SizeOf(start, end)
 	}
 	return size
 }

@@ -161,14 +161,16 @@ func TestLargeValuesAfterSmallOnesComeInSmallBatches(t *testing.T) {
 	const length = "if(id < 4800, 1, 40000)"
 	oneLarge := "(SELECT /*+ REPARTITION(2) */ id, repeat('x', if(id = 0, 40000, 1)) AS s FROM range(1000))"
 	for query, want := range map[string]int{
-		"SELECT repeat('x', " + length + ") FROM range(5000)":                                       5000,
-		"SELECT lpad('x', " + length + ") FROM range(5000)":                                         5000,
-		"SELECT transform(array(" + length + "), n -> space(n)) FROM range(5000)":                   5000,
-		"SELECT sequence(1, " + length + " div 8) FROM range(5000)":                                 5000,
-		"SELECT if(id < 4800, '', space(40000)) || id FROM range(5000)":                             5000,
-		"SELECT s, explode(sequence(1, if(id = 0, 200, 1))) FROM " + oneLarge:                       1199,
-		"SELECT /*+ BROADCAST(b) */ s FROM range(200) a JOIN " + oneLarge + " b ON b.id = a.id % 1": 200,
-		"SELECT /*+ BROADCAST(b) */ s FROM " + oneLarge + " a JOIN range(200) b ON a.id = b.id % 1": 200,
+		"SELECT repeat('x', " + length + ") FROM range(5000)":                                                                  5000,
+		"SELECT lpad('x', " + length + ") FROM range(5000)":                                                                    5000,
+		"SELECT transform(array(" + length + "), n -> space(n)) FROM range(5000)":                                              5000,
+		"SELECT sequence(1, " + length + " div 8) FROM range(5000)":                                                            5000,
+		"SELECT if(id < 4800, '', space(40000)) || id FROM range(5000)":                                                        5000,
+		"SELECT format_string('%' || " + length + " || 'd', id) FROM range(5000)":                                              5000,
+		"SELECT transform(a, x -> a) FROM (SELECT /*+ REPARTITION(2) */ sequence(1, if(id < 4000, 1, 70)) a FROM range(5000))": 5000,
+		"SELECT s, explode(sequence(1, if(id = 0, 200, 1))) FROM " + oneLarge:                                                  1199,
+		"SELECT /*+ BROADCAST(b) */ s FROM range(200) a JOIN " + oneLarge + " b ON b.id = a.id % 1":                            200,
+		"SELECT /*+ BROADCAST(b) */ s FROM " + oneLarge + " a JOIN range(200) b ON a.id = b.id % 1":                            200,
 	} {
 		a.expectSmallBatches(query, want)
 	}

@@ -44,7 +44,7 @@ func (c *compiler) lambda(n *node) (err error) {
 	if f.body, err = inner.compile(n.Args[0]); err != nil {
 		return err
 	}
-	n.closure, n.guarded, n.volatile, n.swells = f, f.body.guarded, f.body.volatile, f.body.swells
+	n.closure, n.guarded, n.volatile, n.swells = f, f.body.guarded, f.body.volatile, n.swells || f.body.swells
 	n.compute = func(s *scope) (*columns.Vector, error) { f.outer = s; return nil, nil }
 	return nil
 }
@@ -61,19 +61,29 @@ func (f *closure) view(place int) computer {
 }
 
 func (f *closure) call(positions []int32, variables ...*columns.Vector) (*columns.Vector, error) {
-	var rowSize int64
-	for _, place := range f.captured {
-		if v := f.outer.column(place); v.Dictionary == nil {
-			rowSize += v.Size() / int64(v.Len)
-		}
-	}
 	rows := f.outer.rows(positions)
 	own := columns.Batch{Len: len(rows), Columns: append(slices.Clip(variables[:len(f.variables)]), columns.Of(types.Int, rows...))}
-	return inPieces(len(rows), rowSize, func(start, end int) (*columns.Vector, error) {
+	return inPieces(len(rows), f.widest(rows), func(start, end int) (*columns.Vector, error) {
 		b := own.Slice(start, end)
 		for _, place := range f.captured {
 			b.Columns = append(b.Columns, f.outer.column(place).Take(rows[start:end]))
 		}
 		return f.body.value(&scope{Batch: b})
 	})
+}
+
+// widest returns the size of the most that any of some rows captures. The row with the most
+// elements often has the largest values too, so the mean would be no guide.
+func (f *closure) widest(rows []int32) (size int64) {
+	for _, place := range f.captured {
+		v := f.outer.column(place)
+		most := int64(v.Type.Width())
+		for i := 0; i < len(rows) && v.Type.Width() == 0; i++ {
+			if row := int(rows[i]); i == 0 || rows[i] != rows[i-1] {
+				most = max(most, v.SizeOf(row, row+1))
+			}
+		}
+		size += most
+	}
+	return size
 }

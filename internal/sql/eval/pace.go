@@ -45,29 +45,6 @@ const (
 	paceGrowth = 8 // A piece has at most this many times the rows before it.
 )
 
-// FewRows is the most rows for which an expression that [Swells] should be computed at once.
-const FewRows = 32
-
-// Swells reports whether an expression may make a large value of a small row.
-func Swells(e *plan.Expr) bool { return e.Contains(swellsItself) }
-
-func swellsItself(e *plan.Expr) bool {
-	if e.Kind == plan.Literal {
-		return e.Value.PlainSize() > pieceBytes/columns.BatchRows
-	}
-	if e.Kind != plan.Call {
-		return false
-	}
-	switch e.Name {
-	case "lpad", "rpad": // They are common, and their length is seldom computed.
-		length := e.Args[1]
-		return length.Kind != plan.Literal || !length.Value.IsNull(0) && length.Value.Whole(0).Low > pieceBytes/columns.BatchRows
-	case "repeat", "space", "randstr", "sequence", "array_repeat", "array_insert":
-		return true
-	}
-	return false
-}
-
 // Cut passes on a batch's rows as ranges. compute returns how many bytes it has made of one.
 func (p *Pace) Cut(rows int, compute func(start, end int) (made int64, err error)) error {
 	for start := 0; start < rows; {
@@ -101,7 +78,7 @@ func newPacer(roots []*node) *pacer {
 			p.width += int64(n.Type.Width())
 		}
 	}
-	p.growing = p.width > pieceBytes/columns.BatchRows
+	p.growing = p.width > smallValue
 	p.watch(roots)
 	return p
 }
@@ -130,8 +107,8 @@ func (p *pacer) watch(nodes []*node) {
 }
 
 func (n *node) mayBeLarge() bool {
-	switch kind := n.Type.Kind; {
-	case n.view, n.Kind == plan.Reference, !kind.Bytes() && !kind.Nested():
+	switch {
+	case n.view, n.Kind == plan.Reference, !unbounded(n.Expr):
 		return false
 	case n.Kind == plan.Literal:
 		return n.swells
