@@ -56,7 +56,7 @@ var analytic = []function.Function{
 	ofDouble("cosh", "Gives the hyperbolic cosine.", javamath.Cosh),
 	ofDouble("tanh", "Gives the hyperbolic tangent.", javamath.Tanh),
 	ofDouble("asinh", "Is the inverse of `sinh`.", asinh),
-	ofDouble("acosh", "Is the inverse of `cosh`.", func(x float64) float64 { return javamath.Log(x + math.Sqrt(float64(x*x)-1)) }),
+	ofDouble("acosh", "Is the inverse of `cosh`.", acosh),
 	ofDouble("atanh", "Is the inverse of `tanh`.", func(x float64) float64 { return 0.5 * (math.Log1p(x) - math.Log1p(-x)) }),
 	ofDouble("degrees", "Turns radians into degrees.", func(x float64) float64 { return x * (180 / math.Pi) }),
 	ofDouble("radians", "Turns degrees into radians.", func(x float64) float64 { return x * (math.Pi / 180) }),
@@ -131,10 +131,20 @@ func logToBase(base, x float64) (float64, error) {
 
 // asinh has Spark's formula, and so its loss of digits for negative numbers.
 func asinh(x float64) float64 {
-	if math.IsInf(x, -1) {
-		return x
+	if math.IsInf(x*x, 1) {
+		return math.Copysign(javamath.Log(math.Abs(x))+math.Ln2, x)
 	}
 	return javamath.Log(x + math.Sqrt(float64(x*x)+1))
+}
+
+func acosh(x float64) float64 {
+	switch {
+	case x < 1:
+		return math.NaN()
+	case math.IsInf(x*x, 1):
+		return asinh(x)
+	}
+	return javamath.Log(x + math.Sqrt(float64(x*x)-1))
 }
 
 // quantities reads doubles, or intervals as their months or microseconds.

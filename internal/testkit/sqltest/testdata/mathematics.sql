@@ -121,3 +121,16 @@ SELECT rand(id) FROM range(1);
 --> error SEED_EXPRESSION_IS_UNFOLDABLE
 SELECT rand('1');
 --> error DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+
+-- The inverse hyperbolic functions take arguments whose squares overflow.
+SELECT x, asinh(x), acosh(x) FROM VALUES (1e308), (-1e308), (1.4e154), (-1.4e154), (1.3e154), (-3e8), (double('inf')), (double('-inf')), (double('nan')) AS t(x);
+--> x:double,ASINH(x):double,ACOSH(x):double
+--> -1.0E308	-709.889355822726	NaN
+--> -1.4E154	-355.6277237382642	NaN
+--> -3.0E8	-Infinity	NaN
+--> -Infinity	-Infinity	NaN
+--> 1.0E308	709.889355822726	709.889355822726
+--> 1.3E154	355.55361576611045	355.55361576611045
+--> 1.4E154	355.6277237382642	355.6277237382642
+--> Infinity	Infinity	Infinity
+--> NaN	NaN	NaN
