@@ -94,7 +94,7 @@ func (p *planner) addStage(id wire.StageID, g goal, partitions []int, d depth) {
 	for _, partition := range partitions {
 		st.Tasks = append(st.Tasks, st.task(n.parents[g.parent], partition))
 	}
-	st.Spec = p.encoded(codec.Marshal(st.spec))
+	st.Spec = p.encoded(st.spec.encode())
 	p.stages = append(p.stages, st.Stage)
 }
 

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"maps"
 	"sync"
-
-	"example.com/tandem/internal/data/codec"
 )
 
 // A graph with many branches has a task for each, so its time would be quadratic if every task
@@ -28,7 +26,7 @@ func (r *taskRun) readStage() (err error) {
 		}
 		r.spare = left.built
 	}
-	r.stage, err = codec.Unmarshal[stageSpec](r.StageSpec)
+	r.stage, err = decodeStage(r.StageSpec)
 	return err
 }
 

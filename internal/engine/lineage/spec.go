@@ -4,7 +4,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/klauspost/compress/s2"
+
 	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/shuffle"
 	"example.com/tandem/internal/filesys"
@@ -28,6 +31,20 @@ type stageSpec struct {
 	Broadcasts             map[int]wire.Digest
 	Cuts                   [][]byte
 	Claim                  filesys.Output
+}
+
+// encode compresses the spec, since it travels with every task and its nodes are much alike.
+func (spec stageSpec) encode() ([]byte, error) {
+	encoded, err := codec.Marshal(spec)
+	return s2.Encode(nil, encoded), err //nolint:staticcheck // Its successor would be one more library.
+}
+
+func decodeStage(data []byte) (stageSpec, error) {
+	encoded, err := s2.Decode(nil, data)
+	if err != nil {
+		return stageSpec{}, err
+	}
+	return codec.Unmarshal[stageSpec](encoded)
 }
 
 // An instanceSpec has only the nodes that the stage may compute, so that a job grows in
