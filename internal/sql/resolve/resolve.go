@@ -38,7 +38,7 @@ type Relation struct {
 	Table     *plan.Table
 	View      syntax.Query
 	Made      columns.Schema // if it isn't nil, the columns that the view's query had when the view was made
-	Columns   []string       // if it isn't nil, the names of the view's columns
+	Columns   []string       // if it isn't nil, a new name for each of those
 	// Catalog, Functions and Dialect, unless they are nil, are those with which the view's query is resolved.
 	Catalog   Catalog
 	Functions *function.Context

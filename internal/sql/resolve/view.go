@@ -26,10 +26,6 @@ func (r *resolver) view(at syntax.Node, view Relation) relation {
 	if view.Made != nil {
 		result = r.asMade(at, view, result)
 	}
-	if view.Columns != nil && len(view.Columns) != len(result.visible) {
-		fail(at, "INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "the view %s was made with %s, and its query now has %d",
-			quote(view.Name), count(len(view.Columns), "column"), len(result.visible))
-	}
 	if view.Columns != nil {
 		result.scope = result.renamed(view.Columns)
 	}

@@ -158,7 +158,7 @@ func (s scope) definition(r *relation) (_ resolve.Relation, err error) {
 		s.direct[r] = nil
 		at := s.momentOf(r)
 		return resolve.Relation{
-			Name: r.name, Temporary: r.key.space == temporary, View: r.query, Columns: r.columns,
+			Name: r.name, Temporary: r.key.space == temporary, View: r.query, Made: r.made, Columns: r.columns,
 			Catalog:   scope{s.analysis, append(slices.Clip(s.views), r)},
 			Functions: eval.NewContext(r.madeUnder.zone, at.time, at.seed),
 			Dialect:   r.madeUnder.given,

@@ -43,6 +43,7 @@ type relation struct {
 
 	query     syntax.Query
 	columns   []string
+	made      columns.Schema // of the query, when the view was made
 	madeUnder settings
 	views     map[key]bool         // the temporary views that the query read when the view was made
 	inputs    map[string]*relation // what a frame's query means by these names, whatever the catalog has

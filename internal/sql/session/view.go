@@ -82,7 +82,8 @@ func (a *analysis) defineView(r *relation, s *syntax.CreateView, replaced *relat
 			r.views[read.key] = true
 		}
 	}
-	names := plan.Schema(node.Output()).Names()
+	r.made = plan.Schema(node.Output())
+	names := r.made.Names()
 	if s.Columns == nil {
 		return source.CheckDistinct(names)
 	}
