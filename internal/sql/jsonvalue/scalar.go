@@ -29,6 +29,8 @@ func (d *Decoder) scalarAdder(t columns.Type) (func(b *columns.Builder, i int32)
 		switch k := d.nodes[i].kind; {
 		case k == integer && t.Kind == columns.Timestamp:
 			return addSeconds(b, d.raw(i))
+		case k == integer && t.Kind.Float() && d.raw(i) == "-0": // A whole number has no negative zero.
+			return parse(b, "0")
 		case k == integer:
 			return (number || t.Kind.Integer()) && parse(b, d.raw(i))
 		case k == float:

@@ -90,3 +90,6 @@ SELECT to_json(1);
 SELECT schema_of_json('{"b": [1, 2.5], "a b": {"c": null}, "e": {}}'), schema_of_json('[]'), schema_of_json('1'), schema_of_json(''), schema_of_json('{}');
 --> schema_of_json({"b": [1, 2.5], "a b": {"c": null}, "e": {}}):string,schema_of_json([]):string,schema_of_json(1):string,schema_of_json():string,schema_of_json({}):string
 --> STRUCT<`a b`: STRUCT<c: STRING>, b: ARRAY<DOUBLE>>	ARRAY<STRING>	BIGINT	STRING	STRUCT<>
+SELECT from_json('{"a": -0, "b": -0.0}', 'a DOUBLE, b DOUBLE') AS zeros;
+--> zeros:struct<a:double,b:double>
+--> {"a":0.0,"b":-0.0}
