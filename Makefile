@@ -86,7 +86,8 @@ bench-cached:
 .PHONY: bench-sql
 bench-sql:
 	go test ./internal/testkit/sqltest -run '^$$' -bench Planning
-	go test ./internal/testkit/sqltest/tpch -timeout 1h -parallel 1 -bench . -benchtime 1x -scale 1
+	go test ./internal/testkit/sqltest/tpch -timeout 1h -parallel 1 -bench BesideSpark -benchtime 1x -scale 1
+	go test ./internal/testkit/sqltest/tpch -run '^$$' -bench Memory -benchtime 1x -scale 1
 
 # The fault test at its full size; `make test-all` runs a short one.
 chaos:

@@ -70,6 +70,7 @@ func timeQueries(b *testing.B, queries []query, sessions ...*session.Session) []
 }
 
 // BenchmarkMemory runs every query with an executor of 128 MiB, which must stay under twice that.
+// It measures all of this process's children, so run it apart from the tests, which start a MiniDFS.
 func BenchmarkMemory(b *testing.B) {
 	dir, queries := prepare(b)
 	run := func(name string, kind engine.Kind, cache bool) {
