@@ -139,6 +139,7 @@ func TestRandomQueriesThatSpillHaveOneAnswer_Long(t *testing.T) {
 // sparksLimits are the errors with which Spark turns down a correlation that it can't run.
 var sparksLimits = []string{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "INTERNAL_ERROR"}
 
+// With many seeds, about one query in a hundred meets a difference that docs/sql.md lists, and fails.
 func TestRandomQueriesHaveSparksAnswers_Long(t *testing.T) {
 	var trials []trial
 	var paths []string
