@@ -134,6 +134,9 @@ func (k Kind) Interval() bool { return YearMonth <= k && k <= Calendar }
 // Nested reports whether k's values are made of others.
 func (k Kind) Nested() bool { return List <= k && k <= Struct }
 
+// Unbounded reports whether k's values have no fixed size.
+func (k Kind) Unbounded() bool { return k.Bytes() || k.Nested() }
+
 // Types have Spark's names, where Spark has them.
 var kindNames = [...]string{
 	Null: "void", Bool: "boolean", Int8: "tinyint", Int16: "smallint", Int32: "int", Int64: "bigint",

@@ -108,7 +108,7 @@ func (p *pacer) watch(nodes []*node) {
 
 func (n *node) mayBeLarge() bool {
 	switch {
-	case n.view, n.Kind == plan.Reference, !unbounded(n.Expr):
+	case n.view, n.Kind == plan.Reference, !n.Type.Kind.Unbounded():
 		return false
 	case n.Kind == plan.Literal:
 		return n.swells

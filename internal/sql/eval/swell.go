@@ -21,7 +21,7 @@ func swellsItself(e *plan.Expr) bool {
 	case plan.Literal:
 		return e.Value.PlainSize() > smallValue
 	case plan.Lambda: // It may copy a column's value for each element.
-		return unbounded(e.Args[0]) && e.Contains(func(e *plan.Expr) bool { return e.Kind == plan.Reference && unbounded(e) })
+		return e.Args[0].Type.Kind.Unbounded() && e.Contains(func(e *plan.Expr) bool { return e.Kind == plan.Reference && e.Type.Kind.Unbounded() })
 	case plan.Call:
 		return callSwells(e.Name, e.Args)
 	}
@@ -44,6 +44,3 @@ func callSwells(name string, args []*plan.Expr) bool {
 }
 
 func computed(e *plan.Expr) bool { return e.Kind != plan.Literal }
-
-// unbounded reports whether an expression's values have no fixed size.
-func unbounded(e *plan.Expr) bool { return e.Type.Kind.Bytes() || e.Type.Kind.Nested() }

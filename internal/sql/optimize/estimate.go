@@ -112,13 +112,13 @@ func (e *estimator) describeScan(n *plan.Scan) {
 	spare, others := statistics.Bytes/rows, 0.0
 	for _, field := range n.Table.Schema {
 		spare -= float64(field.Type.Width())
-		if varies(field.Type) {
+		if field.Type.Kind.Unbounded() {
 			others++
 		}
 	}
 	for i, c := range n.Columns {
 		s := spread{rows: rows, distinct: rows, width: widthOf(c.Type)}
-		if varies(c.Type) && spare > 0 {
+		if c.Type.Kind.Unbounded() && spare > 0 {
 			s.width = spare / others
 		}
 		if field := n.Fields[i]; field < len(statistics.Bounds) && statistics.Bounds[field] != nil {
@@ -184,8 +184,6 @@ func (e *estimator) spreadOf(expr *plan.Expr) spread {
 	s.width = max(widthOf(expr.Type), s.width)
 	return s
 }
-
-func varies(t columns.Type) bool { return t.Kind.Bytes() || t.Kind.Nested() }
 
 // widthOf guesses the bytes that a value takes.
 func widthOf(t columns.Type) float64 {

@@ -3,6 +3,7 @@ package source
 import (
 	"io"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +17,13 @@ import (
 // jsonStart matches an object, or an array of them, up to the end of the first line if that comes first.
 var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?(\{\s*(["}]|$)|$)`)
 
-// jsonName matches a file that is meant as JSON. One that doesn't start so is an error, and not CSV.
-var jsonName = regexp.MustCompile(`(?i)\.(json|jsonl|ndjson)(\.(gz|bz2|zst|deflate|snappy|lz4))?$`)
+// namedJSON reports whether a file is meant as JSON. One that doesn't start so is an error, and not CSV.
+func namedJSON(name string) bool {
+	if filesys.Compressed(name) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(name)))
+}
 
 // detectFormat gives a table the format of its first file: Parquet, JSON, or else CSV whose layout is to be found.
 func detectFormat(in *inspection) error {
@@ -32,7 +38,7 @@ func detectFormat(in *inspection) error {
 	}
 	lines := records.Lines(in.table.Paths).Encoding(in.table.Options["encoding"])
 	first, found, err := firstRecord(in, lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	if !found || !jsonStart.MatchString(first) && !jsonName.MatchString(file.Path) {
+	if !found || !jsonStart.MatchString(first) && !namedJSON(file.Path) {
 		in.table.Format, in.table.Layout = "csv", unknownLayout
 		return err
 	}

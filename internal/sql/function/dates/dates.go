@@ -128,10 +128,3 @@ func remembering[T any](read func(string) (T, error)) func(string) (T, error) {
 func spelled(name string) func(string, []string) string {
 	return func(_ string, args []string) string { return function.CallLabel(name, args...) }
 }
-
-// withDefaults returns the Label that also shows the arguments which were left out.
-func withDefaults(defaults ...string) func(string, []string) string {
-	return func(name string, args []string) string {
-		return function.CallLabel(name, slices.Concat(args, defaults[min(len(args), len(defaults)):])...)
-	}
-}

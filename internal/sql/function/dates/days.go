@@ -40,7 +40,7 @@ var dayFunctions = []function.Function{
 		Name: "months_between", Usage: "months_between(end, start[, round])",
 		Doc:     "Counts the months from start to end, with a day as a 31st of one, to eight places unless round is false.",
 		Resolve: function.Takes(types.Double, function.Timestamp, function.Timestamp, function.Boolean.Default(function.Literal(true))),
-		Total:   true, Label: withDefaults("", "", "true"),
+		Total:   true, Label: function.Showing("", "", "true"),
 		Kernel: inZone(0, func(_ function.Site, z *calendar.Zone) function.Preparer {
 			return function.Map3(func(end, start int64, round bool) float64 { return monthsBetween(z, end, start, round) })
 		}),

@@ -28,7 +28,7 @@ var constructors = append(withTry(
 		Name: "make_interval", Usage: "make_interval([years, months, weeks, days, hours, minutes, seconds])",
 		Doc:     "Makes an interval that keeps months, days and time apart.",
 		Resolve: function.TakesOrNull(types.Calendar, intOrZero, intOrZero, intOrZero, intOrZero, intOrZero, intOrZero, secondsOrZero),
-		Label:   withDefaults("0", "0", "0", "0", "0", "0", "0.000000"), Kernel: makeIntervalKernel,
+		Label:   function.Showing("0", "0", "0", "0", "0", "0", "0.000000"), Kernel: makeIntervalKernel,
 	},
 ), []function.Function{
 	{
@@ -37,7 +37,7 @@ var constructors = append(withTry(
 	},
 	{
 		Name: "make_ym_interval", Usage: "make_ym_interval([years, months])", Doc: "Makes an interval of years and months.",
-		Resolve: function.Takes(types.YearMonth, intOrZero, intOrZero), Label: withDefaults("0", "0"),
+		Resolve: function.Takes(types.YearMonth, intOrZero, intOrZero), Label: function.Showing("0", "0"),
 		Kernel: function.Try2(func(years, months int32) (int32, error) {
 			months, ok := calendar.Narrow(12*int64(years) + int64(months))
 			return orFail(months, ok, errLongInterval)
@@ -45,7 +45,7 @@ var constructors = append(withTry(
 	},
 	{
 		Name: "make_dt_interval", Usage: "make_dt_interval([days, hours, minutes, seconds])", Doc: "Makes an interval of days and time.",
-		Resolve: function.Takes(types.DayTime, intOrZero, intOrZero, intOrZero, secondsOrZero), Label: withDefaults("0", "0", "0", "0.000000"),
+		Resolve: function.Takes(types.DayTime, intOrZero, intOrZero, intOrZero, secondsOrZero), Label: function.Showing("0", "0", "0", "0.000000"),
 		Kernel: function.TryN(func(args []*columns.Vector, row int) (int64, error) {
 			micros, ok := elapsed(24*intAt(args[0], row)+intAt(args[1], row), args[2:], row)
 			return orFail(micros, ok, errLongInterval)

@@ -39,13 +39,13 @@ var textFunctions = append(withTry(
 	},
 	{
 		Name: "unix_timestamp", Usage: "unix_timestamp([time[, pattern]])", Doc: "Gives the seconds since 1970 of a time, of text, or of the present.",
-		Resolve: resolveUnixTimestamp, Label: withDefaults("current_timestamp()", usualPattern), Total: true,
+		Resolve: resolveUnixTimestamp, Label: function.Showing("current_timestamp()", usualPattern), Total: true,
 		// Unlike unix_seconds, it rounds a time before 1970 up.
 		Kernel: function.Map1(func(instant int64) int64 { return instant / calendar.Second }),
 	},
 	{
 		Name: "to_unix_timestamp", Usage: "to_unix_timestamp(time[, pattern])", Doc: "Gives the seconds since 1970 of a time or of text.",
-		Resolve: resolveUnixTimestamp, Label: withDefaults("", usualPattern),
+		Resolve: resolveUnixTimestamp, Label: function.Showing("", usualPattern),
 	},
 	{
 		Name: "date_format", Usage: "date_format(timestamp, pattern)", Doc: "Writes a timestamp by a pattern.",
@@ -53,7 +53,7 @@ var textFunctions = append(withTry(
 	},
 	{
 		Name: "from_unixtime", Usage: "from_unixtime(seconds[, pattern])", Doc: "Writes seconds since 1970 as a time in the session's zone.",
-		Resolve: function.TakesOrNull(types.String, function.Bigint, patternOrUsual), Label: withDefaults("", usualPattern),
+		Resolve: function.TakesOrNull(types.String, function.Bigint, patternOrUsual), Label: function.Showing("", usualPattern),
 		Kernel: formatKernel(calendar.Second),
 	},
 }...)

@@ -23,7 +23,7 @@ var likeFunctions = []function.Function{
 			return err == nil
 		}},
 	{Name: "ilike", Usage: "text ILIKE pattern [ESCAPE character]", Doc: "Is `LIKE` with no regard to case.",
-		Resolve: resolveILike, Label: func(name string, args []string) string { return function.Showing()(name, args[:2]) }},
+		Resolve: resolveILike, Label: func(name string, args []string) string { return function.CallLabel(name, args[:2]...) }},
 }
 
 func likeLabel(_ string, args []string) string {

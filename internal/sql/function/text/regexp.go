@@ -16,7 +16,7 @@ import (
 
 var regexpFunctions = []function.Function{
 	{Name: "rlike", Aliases: []string{"regexp", "regexp_like"}, Usage: "text RLIKE regexp", Doc: "Tests whether any part of the text matches one of Java's regular expressions.",
-		Label:   func(name string, args []string) string { return function.Showing()(strings.ToUpper(name), args) },
+		Label:   func(name string, args []string) string { return function.CallLabel(strings.ToUpper(name), args...) },
 		Resolve: matching(function.Takes(types.Boolean, function.String, function.String), javaregex.CompileTest),
 		Kernel: searching(javaregex.CompileTest, func(out *columns.Builder, p *javaregex.Pattern, _ []*columns.Vector, _ int) error {
 			out.AppendBool(p.Next())

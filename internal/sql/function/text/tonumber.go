@@ -101,15 +101,15 @@ func resolveBytesToChar(c function.Call) (*plan.Expr, error) {
 // toCharLabel names the function that the call stands for.
 func toCharLabel(c function.Call, _ []string) string {
 	if c.Args[0].Type.Kind.Instant() {
-		return function.Showing()("date_format", c.Labels)
+		return function.CallLabel("date_format", c.Labels...)
 	}
 	if e, err := resolveToChar(c); err == nil && len(e.Args) == 1 {
-		return function.Showing()(e.Name, c.Labels[:1])
+		return function.CallLabel(e.Name, c.Labels[:1]...)
 	}
 	if c.Args[0].Type.Kind == columns.Binary {
-		return function.Showing()(c.Name, c.Labels)
+		return function.CallLabel(c.Name, c.Labels...)
 	}
-	return function.Showing()("to_char", c.Labels)
+	return function.CallLabel("to_char", c.Labels...)
 }
 
 func toChar(site function.Site) (function.Kernel, error) {

@@ -43,15 +43,15 @@ var Families = []function.Family{{Title: "Window functions", Functions: []functi
 	},
 	{
 		Name: "ntile", Kind: function.Window, Usage: "ntile([n])", Doc: "Divides a partition into n even runs of rows, numbered from 1.",
-		Resolve: resolveNtile, Label: withDefaults("1"), Accumulation: ranking("ROWS", counting(tile)),
+		Resolve: resolveNtile, Label: function.Showing("1"), Accumulation: ranking("ROWS", counting(tile)),
 	},
 	{
 		Name: "lag", Kind: function.Window, Usage: "lag(x[, n[, default]]) [IGNORE NULLS]", Doc: "x from n rows earlier, or the default if there is no such row.",
-		Resolve: resolveShift, Label: withDefaults("", "1", "NULL"), Accumulation: shifting(-1),
+		Resolve: resolveShift, Label: function.Showing("", "1", "NULL"), Accumulation: shifting(-1),
 	},
 	{
 		Name: "lead", Kind: function.Window, Usage: "lead(x[, n[, default]]) [IGNORE NULLS]", Doc: "x from n rows later, or the default if there is no such row.",
-		Resolve: resolveShift, Label: withDefaults("", "1", "NULL"), Accumulation: shifting(1),
+		Resolve: resolveShift, Label: function.Showing("", "1", "NULL"), Accumulation: shifting(1),
 	},
 	{
 		Name: "nth_value", Kind: function.Window, Usage: "nth_value(x, n) [IGNORE NULLS]", Doc: "x from the frame's nth row.",
@@ -112,14 +112,6 @@ func resolveRank(t columns.Type) func(function.Call) (*plan.Expr, error) {
 }
 
 func rankLabel(name string, _ []string) string { return strings.ToUpper(name) + "()" }
-
-// withDefaults returns the label that shows the arguments that were left out.
-func withDefaults(defaults ...string) func(string, []string) string {
-	return func(name string, args []string) string {
-		all := append(append([]string{}, args...), defaults[min(len(args), len(defaults)):]...)
-		return function.CallLabel(name, all...)
-	}
-}
 
 func number(literal *plan.Expr) int64 { return int64(literal.Value.Whole(0).Low) }
 
