@@ -69,15 +69,3 @@ type JobStatus struct {
 	Losers  []Outcome `json:",omitempty"` // failed, killed, beaten, or lost and rerun
 	Shared  []Outcome `json:",omitempty"` // of its Local tasks that other jobs ran, while their results are kept
 }
-
-// Holdings are what the task trackers keep for an application.
-type Holdings struct {
-	Partitions []Holding `json:",omitempty"`
-	Stages     []StageID `json:",omitempty"` // Local stages whose output is whole
-}
-
-// A Holding is one stored copy of a partition.
-type Holding struct {
-	Storage
-	Tracker string
-}

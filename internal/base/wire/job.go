@@ -49,6 +49,11 @@ type Job struct {
 	Name   string
 	Stages []Stage // each after those that it needs
 
+	// These are for those who watch the cluster.
+	Progress string               `json:",omitempty"` // of its application, such as "round 12 of 30"
+	Query    *Query               `json:",omitempty"`
+	Datasets map[DatasetID]string `json:",omitempty"` // the names of those that it may store
+
 	// Cleanup runs if the job fails or is killed, once its attempts have stopped.
 	Cleanup *Stage `json:",omitempty"`
 

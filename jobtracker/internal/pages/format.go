@@ -3,8 +3,6 @@ package pages
 import (
 	"fmt"
 	"html/template"
-	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -74,25 +72,4 @@ func phaseStrip(phases meter.Phases) (strip []segment) {
 		before += spent
 	}
 	return strip
-}
-
-const rowsPerSheet = 100
-
-// A sheet is as much of a long table as one page shows.
-type sheet[Row any] struct {
-	Rows            []Row
-	First, Last, Of int // rows, from 1
-	Before, After   int // the numbers of the sheets on either side, or 0
-}
-
-func sheetOf[Row any](rows []Row, r *http.Request) sheet[Row] {
-	number, _ := strconv.Atoi(r.FormValue("page")) // Anything but a number means the first page.
-	sheets := (len(rows) + rowsPerSheet - 1) / rowsPerSheet
-	number = max(1, min(number, sheets))
-	from, to := (number-1)*rowsPerSheet, min(number*rowsPerSheet, len(rows))
-	s := sheet[Row]{Rows: rows[from:to], First: from + 1, Last: to, Of: len(rows), Before: number - 1}
-	if number < sheets {
-		s.After = number + 1
-	}
-	return s
 }

@@ -1,0 +1,6 @@
+package wire
+
+// A Query is what asked for a job.
+type Query struct {
+	Text string `json:"text,omitempty"`
+}
