@@ -1,11 +1,13 @@
-// Package palette has the colours that reports and the job tracker's pages share,
-// so that a phase looks the same wherever it is drawn.
+// Package palette has the colours and styles that reports, lessons and the job
+// tracker's pages share, so that a phase looks the same wherever it is drawn.
 package palette
 
 import "embed"
 
-// Files are two templates: palette.css, and hatching.html, which goes first in a
-// page's body and holds the patterns that palette.css names.
+// Files are templates. palette.css has the colours, and hatching.html, which goes
+// first in a page's body, has the patterns that it names. head.html opens the head
+// of a page that stands alone: it forbids scripts and fetches, and includes
+// palette.css and document.css.
 //
-//go:embed palette.css hatching.html
+//go:embed *.css *.html
 var Files embed.FS
