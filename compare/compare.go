@@ -103,7 +103,7 @@ func (c *comparison) runAll(ctx context.Context, job shape, r *report.Report) (f
 	for repeat := range r.Settings.Repeat {
 		for turn := range arms {
 			i := (turn + repeat) % len(arms) // No arm always follows the same other arm.
-			t := c.newTrial(arms[i], repeat)
+			ctx, t := c.newTrial(ctx, arms[i], repeat)
 			result, err := job.run(ctx, t)
 			if err = errors.Join(err, t.release(ctx)); err != nil {
 				return first, err

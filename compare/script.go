@@ -11,6 +11,7 @@ import (
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
 	"example.com/tandem/hdfsio"
+	"example.com/tandem/internal/base/progress"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/runtime/driver"
 )
@@ -206,7 +207,7 @@ func (r *ScriptRun) Round(ctx context.Context, label string, work func(context.C
 	if n*max(t.options.Repeat, 1) > maxRounds {
 		return fmt.Errorf("rounds times repeats passes the limit of %d", maxRounds)
 	}
-	round, err := t.timed(ctx, fmt.Sprint("round ", n), n, work)
+	round, err := t.timed(progress.Count(ctx, "round", n, 0), n, work)
 	if err == nil {
 		round.Label = cmp.Or(label, fmt.Sprint("round ", n))
 		t.add(round)

@@ -26,13 +26,16 @@ type trial struct {
 	clock   clock
 }
 
-func (c *comparison) newTrial(arm string, repeat int) *trial {
+// newTrial also returns a context that labels the trial's jobs.
+func (c *comparison) newTrial(ctx context.Context, arm string, repeat int) (context.Context, *trial) {
+	ctx = progress.Within(ctx, arm)
 	t := &trial{comparison: c, app: c.app, driver: c.driver, arm: report.Arm{Name: arm, Slots: c.slots}, label: arm, folder: arm}
 	t.release = func(context.Context) error { return nil }
 	t.publishes = c.options.Output != "" && repeat == 0 && arm == c.options.arms()[0]
 	if c.options.Repeat > 1 {
 		t.label = fmt.Sprintf("%s (run %d of %d)", arm, repeat+1, c.options.Repeat)
 		t.folder = fmt.Sprintf("%s-%d", arm, repeat+1)
+		ctx = progress.Count(ctx, "run", repeat+1, c.options.Repeat)
 	}
 	if arm == report.SingleThread {
 		t.arm.Slots = 1
@@ -40,19 +43,19 @@ func (c *comparison) newTrial(arm string, repeat int) *trial {
 	if arm == report.Hadoop {
 		t.app, t.arm.Slots = c.hadoop, c.driver.Config().Hadoop.Slots
 	}
-	return t
+	return ctx, t
 }
 
 // prepare times work that the arm needs before round 1.
 func (t *trial) prepare(ctx context.Context, work func(context.Context) error) error {
-	round, err := t.timed(ctx, "preparing", 0, work)
+	round, err := t.timed(progress.Within(ctx, "preparing"), 0, work)
 	t.arm.Prepare = &round
 	return err
 }
 
 // finish times work after the last round.
 func (t *trial) finish(ctx context.Context, work func(context.Context) error) error {
-	round, err := t.timed(ctx, "finishing", 0, work)
+	round, err := t.timed(progress.Within(ctx, "finishing"), 0, work)
 	t.arm.Finish = &round
 	return err
 }
@@ -60,14 +63,10 @@ func (t *trial) finish(ctx context.Context, work func(context.Context) error) er
 // rounds times count rounds or, if count is 0, as many as pass until one is the last.
 func (t *trial) rounds(ctx context.Context, count int, work func(ctx context.Context, round int) (last bool, err error)) error {
 	for n, last := 1, false; n <= count || count == 0 && !last; n++ {
-		label := fmt.Sprintf("round %d of %d", n, count)
-		if count == 0 {
-			label = fmt.Sprint("round ", n)
-		}
 		if n > maxRounds {
 			return fmt.Errorf("%s: the job isn't done after %d rounds, which is the limit", t.label, maxRounds)
 		}
-		round, err := t.timed(ctx, label, n, func(ctx context.Context) (err error) {
+		round, err := t.timed(progress.Count(ctx, "round", n, count), n, func(ctx context.Context) (err error) {
 			last, err = work(ctx, n)
 			return err
 		})
@@ -86,17 +85,19 @@ func (t *trial) add(round report.Round) {
 	}
 }
 
-func (t *trial) timed(ctx context.Context, label string, number int, work func(context.Context) error) (report.Round, error) {
-	progress.Show(ctx, "%s, %s", t.label, label)
+func (t *trial) timed(ctx context.Context, number int, work func(context.Context) error) (report.Round, error) {
+	progress.Show(ctx, "")
 	if err := t.evict(); err != nil {
 		return report.Round{}, err
 	}
-	return t.measured(progress.Within(ctx, t.label+", "+label), number, work)
+	return t.measured(ctx, number, work)
 }
 
 // measured times work with the page cache as it is.
 func (t *trial) measured(ctx context.Context, number int, work func(context.Context) error) (report.Round, error) {
-	if !t.isolated {
+	if t.isolated {
+		t.driver.LabelAll(ctx)
+	} else {
 		ctx = driver.Observe(ctx, t.clock.see)
 	}
 	deviceBytes := t.watchDevice()

@@ -18,10 +18,7 @@ const (
 	logEvery      = 2 * time.Second
 )
 
-type (
-	lineKey  struct{}
-	labelKey struct{}
-)
+type lineKey struct{}
 
 // A line is rewritten in place on a terminal, and printed now and then elsewhere.
 type line struct {
@@ -39,13 +36,7 @@ func To(ctx context.Context, out *os.File) context.Context {
 	return context.WithValue(ctx, lineKey{}, &line{out: out, terminal: term.IsTerminal(int(out.Fd())), due: time.Now().Add(quietAtFirst)})
 }
 
-// Within returns a context whose progress is shown after a label, such as "round 3 of 20".
-func Within(ctx context.Context, label string) context.Context {
-	outer, _ := ctx.Value(labelKey{}).(string)
-	return context.WithValue(ctx, labelKey{}, outer+label+": ")
-}
-
-// Show replaces the line of progress. It may be called as often as is handy.
+// Show replaces the line of progress, which starts with the context's labels. It may be called as often as is handy.
 func Show(ctx context.Context, format string, args ...any) {
 	l, _ := ctx.Value(lineKey{}).(*line)
 	if l == nil {
@@ -57,8 +48,11 @@ func Show(ctx context.Context, format string, args ...any) {
 	if now.Before(l.due) {
 		return
 	}
-	label, _ := ctx.Value(labelKey{}).(string)
-	text := label + fmt.Sprintf(format, args...)
+	labels, text := LabelsOf(ctx).String(), fmt.Sprintf(format, args...)
+	if labels != "" && text != "" {
+		labels += ": "
+	}
+	text = labels + text
 	switch {
 	case l.terminal:
 		// Wrapping is off meanwhile, since a wrapped line can't be rewritten.

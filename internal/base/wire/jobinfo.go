@@ -6,6 +6,7 @@ import "time"
 type JobInfo struct {
 	ID        JobID     `json:"id"`
 	Name      string    `json:"name"`
+	Progress  string    `json:"progress,omitempty"` // of its application, when it was submitted
 	App       AppID     `json:"application"`
 	AppName   string    `json:"application_name"`
 	Detached  bool      `json:"detached,omitempty"`
@@ -16,4 +17,19 @@ type JobInfo struct {
 	Ended     time.Time `json:"ended,omitzero"`
 	Waiting   string    `json:"waiting,omitempty"`
 	Failure   string    `json:"failure,omitempty"`
+	RetriedAs JobID     `json:"retried_as,omitempty"` // the job to which the engine gave this failed one's work
 }
+
+// Retried is the standing of a failed job whose work the engine has given to another.
+const Retried JobState = "retried"
+
+// Standing is the job's state as its user sees it, to whom a [Retried] job is no failure.
+func (j JobInfo) Standing() JobState {
+	if j.RetriedAs != "" {
+		return Retried
+	}
+	return j.State
+}
+
+// Long reports whether the job has ended, and took so long that someone may come to look for it.
+func (j JobInfo) Long() bool { return j.Ended.Sub(j.Submitted) >= 10*time.Second }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"example.com/tandem/configs"
@@ -110,8 +111,24 @@ func (a *App) submit(ctx context.Context, job wire.Job) (wire.JobStatus, error) 
 	if tasks > wire.MaxTasks {
 		return wire.JobStatus{}, fmt.Errorf("the job has %d tasks, and the limit is %d: use larger splits or fewer reducers", tasks, wire.MaxTasks)
 	}
+	// Only the cluster gets the full name, since a line of progress shows the labels already.
+	labels := a.labels(ctx)
+	job.Name, job.Progress = labels.Name(job.Name), labels.String()
 	status, err := wire.RunJob.Call(ctx, a.cluster, job)
 	return status, a.explainEnd(ctx, err)
+}
+
+// LabelAll lends ctx's labels to the jobs whose contexts have none, as a server's jobs do.
+func (a *App) LabelAll(ctx context.Context) {
+	State[atomic.Pointer[progress.Labels]](a).Store(new(progress.LabelsOf(ctx)))
+}
+
+func (a *App) labels(ctx context.Context) progress.Labels {
+	own := progress.LabelsOf(ctx)
+	if lent := State[atomic.Pointer[progress.Labels]](a).Load(); len(own) == 0 && lent != nil {
+		return *lent
+	}
+	return own
 }
 
 func (a *App) await(ctx context.Context, job wire.Job, status wire.JobStatus, err error) (wire.JobStatus, error) {
