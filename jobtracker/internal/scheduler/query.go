@@ -1,0 +1,32 @@
+package scheduler
+
+import (
+	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/wire"
+)
+
+// withWholeQuery adds the other jobs of a job's query to its detail, and their figures.
+func (s *Scheduler) withWholeQuery(detail wire.JobDetail) wire.JobDetail {
+	if detail.Query == nil {
+		return detail
+	}
+	whole := *detail.Query
+	whole.Operators, whole.Jobs = meter.Operators{}, nil
+	isPart := func(app wire.AppID, q *wire.Query) bool {
+		return app == detail.App && q != nil && q.Number == whole.Number
+	}
+	for _, past := range s.ledger.History.Jobs {
+		if isPart(past.App, past.Query) {
+			whole.Operators.Add(past.Query.Operators)
+			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: past.ID, Name: past.Name, State: past.State})
+		}
+	}
+	for _, j := range inOrder(s.jobs) {
+		if isPart(j.App, j.Query) {
+			whole.Operators.Add(j.MeasuredQuery().Operators)
+			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: j.ID, Name: j.Name, State: j.State})
+		}
+	}
+	detail.Query = &whole
+	return detail
+}
