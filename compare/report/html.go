@@ -1,9 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"embed"
 	"errors"
-	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -13,23 +13,26 @@ import (
 	"example.com/tandem/internal/base/prose"
 )
 
-//go:embed page.html page.css
-var pageFiles embed.FS
+var (
+	//go:embed *.html
+	pageFiles embed.FS
+	//go:embed page.css
+	pageStyle template.CSS
 
-var pageTemplate = template.Must(template.Must(template.New("page.html").
-	Funcs(template.FuncMap{"seconds": prose.Seconds, "visible": prose.Visible, "sentence": prose.Unbroken}).
-	ParseFS(pageFiles, "page.html", "page.css")).ParseFS(palette.Files, "*"))
+	pageTemplate = template.Must(template.New("page.html").
+			Funcs(template.FuncMap{"seconds": prose.Seconds, "visible": prose.Visible}).ParseFS(pageFiles, "*"))
+)
 
 // A view is all that page.html shows.
 type view struct {
 	Analysis
-	Workload, Subject string
-	Layout            string // how the input was read
-	Emulated          string // the emulated disk's speed, or ""
-	Typical           string
-	Grouped           bool // rounds share columns
-	Tiles             []tile
-	Answers           []titledTable
+	Subject  string
+	Layout   string // how the input was read
+	Emulated string // the emulated disk's speed, or ""
+	Typical  string
+	Grouped  bool // rounds share columns
+	Tiles    []tile
+	Answers  []titledTable
 
 	PhaseKeys, ArmKeys, ByteKeys []key
 	Rounds, Magnified, Bytes     []plot
@@ -50,11 +53,20 @@ type tile struct{ Label, Figure, Detail string }
 
 // WriteHTML writes the report as one page that has no script and fetches nothing.
 func (r *Report) WriteHTML(w io.Writer) error {
+	style, body, err := r.HTMLParts()
+	if err != nil {
+		return err
+	}
+	return palette.WriteDocument(w, cmp.Or(r.Script, r.Workload), style, body)
+}
+
+// HTMLParts returns the report's own style and its sections, for a lesson's page to include.
+func (r *Report) HTMLParts() (template.CSS, template.HTML, error) {
 	if r.mostRounds() == 0 {
-		return errors.New("the report has no rounds to draw")
+		return "", "", errors.New("the report has no rounds to draw")
 	}
 	v := view{
-		Analysis: r.Analyse(), Workload: r.Workload, Subject: r.subject(), Emulated: r.emulated(), Typical: r.typicalName(),
+		Analysis: r.Analyse(), Subject: r.subject(), Emulated: r.emulated(), Typical: r.typicalName(),
 		Grouped: r.mostRounds() > columnLimit, Answers: r.answers(), Method: r.methodRows(), Layout: r.Input.Layout.sentences(),
 		PhaseKeys: phaseStacking().keys[:len(phases)], ByteKeys: byteStacking.keys,
 	}
@@ -63,7 +75,9 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	} else {
 		r.viewRounds(&v)
 	}
-	return pageTemplate.Execute(w, &v)
+	var body strings.Builder
+	err := pageTemplate.Execute(&body, &v)
+	return pageStyle, template.HTML(body.String()), err
 }
 
 func (r *Report) viewRounds(v *view) {
@@ -124,36 +138,4 @@ func (r *Report) tiles(a *Analysis) []tile {
 		share("parsing", p.Parse)
 	}
 	return tiles
-}
-
-func (r *Report) methodRows() [][]string {
-	s, m := r.Settings, r.Machine
-	chosen := func(value int64, text string) string {
-		if value == 0 {
-			return "chosen by tandem"
-		}
-		return text
-	}
-	cluster, pageCache, disk := "a standing cluster", "left warm", "real"
-	if s.Embedded {
-		cluster = "embedded, on this machine"
-	}
-	if s.PageCache == "cold" {
-		pageCache = "the job's files were evicted before each round, with the clock stopped"
-	}
-	if r.emulated() != "" {
-		disk = "emulated, at " + r.emulated() + " per tracker"
-	}
-	return [][]string{
-		{"input", fmt.Sprintf("%s: %s in %s", shorten(strings.Join(r.Input.Paths, ", "), 500), prose.Bytes(r.Input.Bytes), prose.Plural(r.Input.Files, "file"))},
-		{"started", r.Started.Format("2006-01-02 15:04 -07:00")},
-		{"runs of each arm", fmt.Sprint(max(s.Repeat, 1))},
-		{"page cache", pageCache},
-		{"disk", disk},
-		{"cluster", fmt.Sprintf("%s: %s, %s, %s for each executor", cluster, prose.Plural(s.Trackers, "task tracker"), prose.Plural(s.Slots, "slot"), prose.Bytes(s.ExecutorMemory))},
-		{"split size", chosen(s.SplitSize, prose.Bytes(s.SplitSize))},
-		{"reducers", chosen(int64(s.Reducers), prose.Count(s.Reducers))},
-		{"driver's machine", fmt.Sprintf("%s, %s, %s of memory", m.Processor, prose.Plural(m.Cores, "core"), prose.Bytes(m.Memory))},
-		{"software", fmt.Sprintf("tandem %s, %s, %s", m.Tandem, m.Go, m.System)},
-	}
 }

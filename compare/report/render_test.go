@@ -53,7 +53,7 @@ func TestEveryHeadingOverEmulatedTimesSaysSo(t *testing.T) {
 	r := everyArm(3)
 	r.Settings.EmulatedDiskBandwidth = 100e6
 	for _, form := range []struct{ output, heading string }{
-		{render(t, r.WriteText), `(.*)\n─+\n`}, {render(t, r.WriteHTML), `<h2>(.*)</h2>`},
+		{render(t, r.WriteText), `(.*)\n─+\n`}, {strings.ReplaceAll(render(t, r.WriteHTML), "\u00a0", " "), `<h2>(.*)</h2>`},
 	} {
 		labelled := 0
 		for _, match := range regexp.MustCompile(form.heading).FindAllStringSubmatch(form.output, -1) {

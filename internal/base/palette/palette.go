@@ -2,12 +2,26 @@
 // tracker's pages share, so that a phase looks the same wherever it is drawn.
 package palette
 
-import "embed"
+import (
+	"embed"
+	"html/template"
+	"io"
 
-// Files are templates. palette.css has the colours, and hatching.html, which goes
-// first in a page's body, has the patterns that it names. head.html opens the head
-// of a page that stands alone: it forbids scripts and fetches, and includes
-// palette.css and document.css.
+	"example.com/tandem/internal/base/prose"
+)
+
+// Files are templates. Among them are palette.css, and hatching.html, which goes first
+// in a page's body and holds the patterns that palette.css names.
 //
 //go:embed *.css *.html
 var Files embed.FS
+
+var document = template.Must(template.New("document.html").ParseFS(Files, "*"))
+
+// WriteDocument writes a page that stands alone: it may run no script and fetch nothing.
+// Its style adds to document.css, and no number in its body is split from its unit.
+func WriteDocument(w io.Writer, title string, style template.CSS, body template.HTML) error {
+	return document.Execute(w, map[string]any{
+		"Title": prose.Visible(title), "Style": style, "Body": template.HTML(prose.UnbrokenHTML(string(body))),
+	})
+}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -108,14 +107,9 @@ func Visible(s string) string {
 	return visible.String()
 }
 
-var figure = regexp.MustCompile(`(\d) ([mµ]?s|min|h|[kMGTP]?B)\b`)
-
-// Unbroken is Visible, with each figure joined to its unit by a no-break space.
-func Unbroken(s string) string { return figure.ReplaceAllString(Visible(s), "${1}\u00a0${2}") }
-
 func wrap(paragraph, first, rest string) string {
 	const glue = "␣" // WrapSoft breaks at a no-break space too
-	glued := strings.ReplaceAll(Unbroken(paragraph), "\u00a0", glue)
+	glued := joinUnits(Visible(paragraph), glue)
 	lines := strings.Split(text.WrapSoft(glued, pageWidth-len(rest)), "\n")
 	for i := range lines {
 		lines[i] = strings.ReplaceAll(strings.TrimRight(lines[i], " "), glue, " ")
