@@ -195,6 +195,7 @@ type Failure struct {
 	Message string
 	Lost    *Output `json:",omitempty"` // with InputLost
 	Stage   StageID `json:",omitempty"` // with InputMissing
+	Loss    Loss    `json:",omitempty"` // with Killed, if the attempt or its output went with its tracker
 }
 
 func (f *Failure) Error() string { return f.Message }

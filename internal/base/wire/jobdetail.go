@@ -15,6 +15,14 @@ type JobDetail struct {
 	// Attempts is by stage and task. It leaves out Omitted, if the job is large or old.
 	Attempts []AttemptInfo `json:"attempts"`
 	Omitted  int           `json:"attempts_omitted,omitempty"`
+
+	// Culprit names the attempt whose failure failed the job, if one did.
+	Culprit string `json:"failed_attempt,omitempty"`
+
+	Tolls []Toll `json:"tolls,omitempty"`
+	// Events has, oldest first, the departures and elections during the job, and the
+	// earlier departures whose work it did again.
+	Events []Event `json:"events,omitempty"`
 }
 
 // StageInfo counts a stage's tasks and attempts. Hadoop's job counters are here:
@@ -45,6 +53,10 @@ type AttemptInfo struct {
 	Elapsed time.Duration `json:"nanoseconds"`
 	Message string        `json:"message,omitempty"` // its status, or why it lost
 	Placement
+
+	// Lost says what it lost with a task tracker. It may have Succeeded first.
+	Lost   Loss `json:"lost,omitempty"`
+	Redoes Redo `json:"redoes,omitzero"`
 }
 
 // LogPath is where its tracker serves the attempt's log.

@@ -1,5 +1,7 @@
 package wire
 
+import "time"
+
 // The job tracker's methods for those who watch a cluster. A viewer may call them.
 var (
 	ShowCluster = Method[None, ClusterInfo]("show-cluster")
@@ -24,6 +26,11 @@ type ClusterInfo struct {
 	JobTrackers  []Member      `json:"jobtrackers"`
 	TaskTrackers []TrackerInfo `json:"tasktrackers"` // the live ones
 	Apps         []AppInfo     `json:"applications"`
+
+	// Lost has the task trackers that are out of reach, and those that were lost and
+	// haven't come back. Both it and Events have the newest first.
+	Lost   []Event `json:"lost_tasktrackers"`
+	Events []Event `json:"events"`
 }
 
 // A Member is one job tracker of the group.
@@ -44,4 +51,7 @@ type TrackerInfo struct {
 	Memory   int64  `json:"memory_bytes"`
 	Resident int64  `json:"resident_bytes"` // of partitions in memory
 	Draining bool   `json:"draining"`
+
+	// Silent is how long ago it was last heard from, if it has missed several heartbeats.
+	Silent time.Duration `json:"silent_nanoseconds,omitempty"`
 }

@@ -46,6 +46,13 @@ type Report struct {
 	Progress []Progress
 	Storage  []Storage // apply in order, before Finished
 	Draining bool      // wants no more work
+	Crash    *Crash
+}
+
+// A Crash says that an application's executor has ended by itself.
+type Crash struct {
+	App AppID
+	How string // such as "signal: killed"
 }
 
 // A Hello is all that a new leader must learn from a tracker. The report that
