@@ -33,7 +33,7 @@ func TestPageInABrowser_Long(t *testing.T) {
 	browser.Visit("file://" + page)
 	browser.Await(`document.querySelector("#method")`)
 	for _, width := range []int{1280, 375} {
-		browser.Resize(width, 900)
+		browser.View(map[int]browsertest.View{1280: browsertest.Laptop, 375: browsertest.Phone}[width])
 		browser.Await(fmt.Sprint("innerWidth == ", width))
 		view := browsertest.Eval[struct {
 			Text                      string

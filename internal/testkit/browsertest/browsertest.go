@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -25,8 +27,9 @@ const patience = 2 * time.Minute
 
 // A Browser has one tab, and ends with its test.
 type Browser struct {
-	tb  testing.TB
-	tab context.Context
+	tb   testing.TB
+	tab  context.Context
+	view View
 
 	mu      sync.Mutex
 	console []string
@@ -48,11 +51,14 @@ func Start(tb testing.TB) *Browser {
 		testenv.Missing(tb, "neither chromium nor google-chrome is on PATH")
 	}
 	b.must(err)
-	b.Resize(1280, 900)
+	b.View(Laptop)
 	return b
 }
 
 func (b *Browser) listen(event any) {
+	if added, ok := event.(*log.EventEntryAdded); ok && added.Entry.Source == log.EntrySourceNetwork && !strings.Contains(added.Entry.URL, "/assets/") {
+		return // A test may well ask for a page that isn't there.
+	}
 	switch event.(type) {
 	case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown, *log.EventEntryAdded:
 		text, _ := json.Marshal(event) // It was decoded from JSON.
@@ -62,32 +68,17 @@ func (b *Browser) listen(event any) {
 	}
 }
 
-// Console returns what pages have logged, thrown or been refused, as JSON.
+// Console returns what pages have logged, thrown or been forbidden, as JSON.
 func (b *Browser) Console() []string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.Clone(b.console)
 }
 
-// Resize sets the size of the window, in pixels.
-func (b *Browser) Resize(width, height int) {
-	b.tb.Helper()
-	run(b, chromedp.EmulateViewport(int64(width), int64(height)))
-}
-
 // Visit goes to a page, and waits until it has loaded.
 func (b *Browser) Visit(url string) {
 	b.tb.Helper()
 	run(b, chromedp.Navigate(url))
-}
-
-// Follow clicks the first link that a CSS selector finds, and waits for its page. The click
-// is a script's, since a live page may replace the link between finding it and clicking it.
-func (b *Browser) Follow(selector string) {
-	b.tb.Helper()
-	b.Await(fmt.Sprintf(`document.querySelector(%q)`, selector))
-	Eval[bool](b, fmt.Sprintf(`window.left = true, document.querySelector(%q).dispatchEvent(new MouseEvent("click"))`, selector))
-	b.Await(`!window.left && document.readyState == "complete"`)
 }
 
 // Eval runs JavaScript in the page, and returns its value.
@@ -108,10 +99,24 @@ func (b *Browser) Await(expression string) {
 	})
 }
 
+// Shows waits until an element that a CSS selector finds has some text. Any white space matches any other.
+func (b *Browser) Shows(selector, text string) {
+	b.tb.Helper()
+	b.Await(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.textContent.replace(/\s+/g, " ").includes(%q))`,
+		selector, strings.Join(strings.Fields(text), " ")))
+}
+
 // Screenshot returns the whole page as a PNG.
 func (b *Browser) Screenshot() []byte {
 	b.tb.Helper()
 	return run(b, chromedp.FullScreenshot(100))
+}
+
+func call[Params, Result any](b *Browser, command cdp.Command[Params, Result], params Params) Result {
+	b.tb.Helper()
+	return run(b, func(ctx context.Context, tab *chromedp.Target) (Result, error) {
+		return cdp.Call(ctx, tab, command, params)
+	})
 }
 
 func run[T any](b *Browser, action chromedp.Action[T]) T {
