@@ -27,7 +27,6 @@ const (
 	ClientFile      = "client.yaml"
 	secretFile      = "secret"
 	clientTokenFile = "client.token"
-	viewerTokenFile = "viewer.token"
 	authorityName   = "authority"
 )
 
@@ -68,7 +67,7 @@ func Init(dir string, hosts Hosts) ([]Daemon, error) {
 	secret := wire.Secret(rand.Text() + rand.Text())
 	l.pending[secretFile] = []byte(secret + "\n")
 	l.pending[clientTokenFile] = []byte(secret.Token(wire.Operator) + "\n")
-	l.pending[viewerTokenFile] = []byte(secret.Token(wire.Viewer) + "\n")
+	l.pending[wire.ViewerTokenFile] = []byte(secret.Token(wire.Viewer) + "\n")
 	l.pending[authorityName+".crt"], l.pending[authorityName+".key"] = l.authority.certificatePEM, l.authority.keyPEM
 	added, err := l.place(hosts)
 	if err != nil {

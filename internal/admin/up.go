@@ -55,6 +55,7 @@ func Up(ctx context.Context, dir string, logs *os.File, ready func(wire.ClusterI
 	if err != nil {
 		return err
 	}
+	l.writeSignIn(logs)
 	for range children {
 		select {
 		case death := <-deaths:
@@ -64,6 +65,13 @@ func Up(ctx context.Context, dir string, logs *os.File, ready func(wire.ClusterI
 		}
 	}
 	return errors.New("every daemon has stopped")
+}
+
+func (l *layout) writeSignIn(w io.Writer) {
+	if i := slices.IndexFunc(l.daemons, func(d Daemon) bool { return d.kind == jobTracker }); i >= 0 {
+		fmt.Fprintf(w, "\nThe cluster's pages are at %s/ and at any other job tracker.\nGive any user name. The password is in %s\n",
+			l.daemons[i].URL, l.path(wire.ViewerTokenFile))
+	}
 }
 
 // awaitCluster returns when the leader knows all of the folder's task trackers.

@@ -23,6 +23,9 @@ const (
 	Viewer   Role = "viewer" // reads pages and metrics
 )
 
+// ViewerTokenFile is the file in a cluster's folder that has the password for its pages.
+const ViewerTokenFile = "viewer.token"
+
 // AppRole may fetch the map output and results of one application.
 func AppRole(app AppID) Role { return Role("app-" + app) }
 
@@ -45,7 +48,12 @@ func (s Secret) Admit(w http.ResponseWriter, r *http.Request, roles ...Role) boo
 	switch {
 	case s == "" || !hmac.Equal([]byte(token), []byte(s.Token(Role(role)))):
 		w.Header().Set("WWW-Authenticate", `Basic realm="tandem"`)
-		http.Error(w, "a token of this cluster is required", http.StatusUnauthorized)
+		refusal := "a token of this cluster is required"
+		if !bearer {
+			refusal += ". In a browser, give any user name. The password is in the file " + ViewerTokenFile +
+				", in the folder that 'tandem cluster init' wrote."
+		}
+		http.Error(w, refusal, http.StatusUnauthorized)
 	case !slices.Contains(roles, Role(role)):
 		http.Error(w, "this token does not allow that", http.StatusForbidden)
 	default:
