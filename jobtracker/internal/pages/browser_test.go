@@ -2,11 +2,9 @@ package pages_test
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -14,16 +12,8 @@ import (
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
 	"example.com/tandem/internal/runtime/driver"
-	"example.com/tandem/internal/testkit/browsertest"
 	"example.com/tandem/internal/testkit/clustertest"
 )
-
-var screenshots = flag.String("screenshots", "", "a folder in which to leave a picture of each page")
-
-func TestMain(m *testing.M) { clustertest.Main(m) }
-
-// markup is in every text that a user can put on a page.
-const markup = `<img src=x onerror="console.log(1)">&amp;`
 
 func init() {
 	task.Register("load", func(t *task.Context) ([]byte, error) {
@@ -54,35 +44,17 @@ func init() {
 }
 
 func TestABrowserFollowsARunningJob_Long(t *testing.T) {
-	browser, cluster, gates := browsertest.Start(t), clustertest.Start(t, 2), t.TempDir()
-	shows := func(selector, text string) {
-		t.Helper()
-		browser.Await(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))`, selector, text))
-	}
+	cluster, gates := clustertest.Start(t, 2), t.TempDir()
+	browser := signIn(t, cluster)
 	counts := func(selector string, want int) {
 		t.Helper()
 		browser.Await(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => {
 			const size = e.getBoundingClientRect();
-			return size.width >= 1 && (size.height >= 1 || e.tagName == "path");
+			return size.height >= 1 && (size.width >= 1 || e.tagName == "path");
 		}).length == %d`, selector, want))
 	}
-	inspect := func(page string) {
-		t.Helper()
-		for _, width := range []int{375, 1280} {
-			browser.Resize(width, 700)
-			faults := browsertest.Eval[string](browser, `document.querySelector("img") ? "markup took effect" :
-				document.documentElement.scrollWidth > innerWidth ? "it is too wide" : ""`)
-			if faults != "" {
-				t.Errorf("the %s page, at %d pixels: %s", page, width, faults)
-			}
-			if *screenshots != "" {
-				must(t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprint(page, "-", width, ".png")), browser.Screenshot(), 0o644))
-			}
-		}
-	}
-	browser.Visit(strings.Replace(cluster.Config.Cluster.JobTrackers[0], "//", "//me:"+cluster.Secret.Token(wire.Viewer)+"@", 1))
-	shows("#tasktrackers", "tracker-2")
-	shows("main", "No job has been submitted")
+	browser.Shows("#tasktrackers", "tracker-2")
+	browser.Shows("main", "No job has been submitted")
 
 	app := driver.Of(cluster.App())
 	job := app.NewJob("job " + markup)
@@ -99,54 +71,45 @@ func TestABrowserFollowsARunningJob_Long(t *testing.T) {
 	}()
 
 	// Nothing below reloads a page, so each change that is awaited shows that it is live.
-	shows("#jobs", "job "+markup)
-	shows("#jobs", "7 of 10")
-	inspect("cluster")
+	browser.Shows("#jobs", "job "+markup)
+	browser.Shows("#jobs", "7 of 10")
+	browser.Inspect("cluster")
 
 	browser.Follow("#jobs a")
-	shows("h1", "running")
-	shows("#attempts", "status "+markup)
-	shows("#attempts", "failure "+markup)
-	shows(".counters", "counter "+markup+"7,000")
-	shows(".graph", "stage "+markup)
-	counts(".graph .box", 4)
-	counts(".graph path", 4)
+	browser.Shows("h1", "running")
+	browser.Shows("#attempts", "status "+markup)
+	browser.Shows("#attempts", "failure "+markup)
+	browser.Shows(".counters", "counter "+markup+"7,000")
+	browser.Shows("#stages", "stage "+markup)
+	counts("#stages circle", 4)
+	counts("#stages path", 4)
+	browser.Shows("#stages", "after 1 and 3")
 	counts(".timeline rect.succeeded", 7)
 	counts(".timeline rect.failed", 1)
 	counts(".timeline rect.running", 2)
-	inspect("job")
+	browser.Inspect("job")
 
 	browser.Follow("#application")
-	shows("h3", "Dataset 7")
-	shows(".holders", "tracker-1")
-	shows(".holders", "tracker-2")
-	inspect("application")
+	browser.Shows("h3", "Dataset 7")
+	browser.Shows(".holders", "tracker-1")
+	browser.Shows(".holders", "tracker-2")
+	browser.Inspect("application")
 
 	browser.Follow("#jobs a")
 	browser.Follow(".timeline a:has(.running)")
-	shows("#log", "log "+markup+`\x1b`)
-	inspect("attempt")
+	browser.Shows("#log", "log "+markup+`\x1b`)
+	browser.Inspect("attempt")
 	must(t, os.WriteFile(filepath.Join(gates, "first"), nil, 0o600))
-	shows("#log", "through the gate")
-	shows("h1", "succeeded")
+	browser.Shows("#log", "through the gate")
+	browser.Shows("h1", "succeeded")
 
 	browser.Follow("#job")
-	shows("#done", "9 of 10")
+	browser.Shows("#done", "9 of 10")
 	must(t, os.WriteFile(filepath.Join(gates, "second"), nil, 0o600))
-	shows("h1", "succeeded")
+	browser.Shows("h1", "succeeded")
 	counts("main[data-live]", 0)
 	must(t, <-ended)
 
 	browser.Follow(`nav a[href="/jobs"]`)
-	shows("#jobs", "10 of 10")
-	if console := browser.Console(); len(console) > 0 {
-		t.Errorf("the console has %q", console)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	browser.Shows("#jobs", "10 of 10")
 }

@@ -3,6 +3,8 @@ package pages
 import (
 	"fmt"
 	"html/template"
+	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,18 +14,26 @@ import (
 )
 
 var functions = template.FuncMap{
-	"visible": prose.Visible,
-	"lines":   visibleLines,
-	"bytes":   prose.Bytes,
-	"count":   prose.Count[int],
-	"total":   prose.Count[int64],
-	"plural":  prose.Plural[int],
-	"time":    func(d time.Duration) string { return prose.Seconds(d.Seconds()) },
-	"clock":   func(t time.Time) string { return t.UTC().Format("2 Jan 15:04:05") },
-	"took":    took,
-	"share":   share[int],
-	"filled":  share[int64],
-	"phases":  phaseStrip,
+	"stylesheets": stylesheets,
+	"visible":     prose.Unbroken,
+	"lines":       visibleLines,
+	"bytes":       func(n int64) string { return prose.Unbroken(prose.Bytes(n)) },
+	"count":       prose.Count[int],
+	"total":       prose.Count[int64],
+	"plural":      prose.Plural[int],
+	"time":        func(d time.Duration) string { return prose.Unbroken(prose.Seconds(d.Seconds())) },
+	"clock":       func(t time.Time) string { return t.UTC().Format("2 Jan 15:04:05") },
+	"took":        took,
+	"share":       share[int],
+	"filled":      share[int64],
+	"phases":      phaseStrip,
+}
+
+// stylesheets lists the one for all pages, and then those that refine it for their parts.
+func stylesheets() ([]string, error) {
+	const common = "assets/pages.css"
+	names, err := fs.Glob(files, "assets/*.css")
+	return append([]string{common}, slices.DeleteFunc(names, func(name string) bool { return name == common })...), err
 }
 
 // visibleLines is prose.Visible, but keeps lines and tabs.

@@ -2,68 +2,81 @@ package pages
 
 import (
 	"fmt"
+	"slices"
 
+	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/base/wire"
 )
 
-// Sizes in the graph of stages, in pixels.
 const (
-	nodeWidth, nodeHeight = 232, 92
-	columnGap, rowGap     = 56, 18
+	trackWidth = 14 // pixels
+	mostTracks = 10 // More would leave a phone no room for the names.
 )
 
-// A graph has each stage one column to the right of the last that it needs.
+// A graph has a row for each stage, so that any number of them and any name fit a narrow page.
+// A stage's output runs down a track at the left, to the last stage that needs it.
 type graph struct {
-	Width, Height         int
-	NodeWidth, NodeHeight int
-	Nodes                 []node
-	Edges                 []string // SVG paths
+	Width int // of the tracks, or 0 if they are too many to draw
+	Nodes []node
 }
 
 type node struct {
 	wire.StageInfo
+	Number int
+	After  string // the numbers of the stages that it needs
 	Tint   string
-	X, Y   int
-	column int
+
+	X               int  // of its dot and its track
+	Needed          bool // by a later stage
+	Inputs, Passing []*node
 }
 
 func layOutStages(stages []wire.StageInfo) graph {
-	g := graph{NodeWidth: nodeWidth, NodeHeight: nodeHeight}
-	placed, rows := map[wire.StageID]node{}, map[int]int{}
+	g := graph{Nodes: make([]node, len(stages))}
+	numbers, lastNeededBy := map[wire.StageID]int{}, map[wire.StageID]int{}
 	for i, stage := range stages {
-		n := node{StageInfo: stage, Tint: tint(i)}
-		var needed []node // This leaves out an earlier job's stages.
+		var after []string
 		for _, id := range stage.Needs {
-			if from, ok := placed[id]; ok {
-				needed, n.column = append(needed, from), max(n.column, from.column+1)
+			if number, ok := numbers[id]; ok { // Otherwise it is an earlier job's.
+				after, lastNeededBy[id] = append(after, fmt.Sprint(number)), i
 			}
 		}
-		n.X, n.Y = n.column*(nodeWidth+columnGap), rows[n.column]*(nodeHeight+rowGap)
-		rows[n.column]++
-		for _, from := range needed {
-			g.Edges = append(g.Edges, edge(from, n))
-		}
-		placed[stage.ID], g.Nodes = n, append(g.Nodes, n)
-		g.Width, g.Height = max(g.Width, n.X+nodeWidth), max(g.Height, n.Y+nodeHeight+rowGap)
+		numbers[stage.ID] = i + 1
+		g.Nodes[i] = node{StageInfo: stage, Number: i + 1, After: prose.List(after), Tint: tint(i)}
 	}
+	g.Width = layTracks(g.Nodes, lastNeededBy)
 	return g
 }
 
-// edge runs in the gap between rows while it passes other columns.
-func edge(from, to node) string {
-	x, y := from.X+nodeWidth, from.Y+nodeHeight/2
-	path := fmt.Sprint("M", x, y)
-	bend := func(toY int) {
-		path += fmt.Sprint(" C", x+columnGap/2, y, x+columnGap/2, toY, x+columnGap, toY)
+// layTracks puts each node on the first track that is free, and returns the graph's Width.
+func layTracks(nodes []node, lastNeededBy map[wire.StageID]int) (width int) {
+	var tracks [mostTracks]*node
+	for i := range nodes {
+		n := &nodes[i]
+		for track, from := range tracks {
+			if from == nil {
+				continue
+			}
+			if slices.Contains(n.Needs, from.ID) {
+				n.Inputs = append(n.Inputs, from)
+			}
+			if lastNeededBy[from.ID] > i {
+				n.Passing = append(n.Passing, from)
+			} else {
+				tracks[track] = nil
+			}
+		}
+		track := slices.Index(tracks[:], nil)
+		if track < 0 {
+			return 0
+		}
+		n.X, n.Needed = track*trackWidth+trackWidth/2, lastNeededBy[n.ID] > i
+		if n.Needed {
+			tracks[track] = n
+		}
+		width = max(width, (track+1)*trackWidth)
 	}
-	if to.column > from.column+1 {
-		gap := from.Y + nodeHeight + rowGap/2
-		bend(gap)
-		x, y = to.X-columnGap, gap
-		path += fmt.Sprint(" H", x)
-	}
-	bend(to.Y + nodeHeight/2)
-	return path
+	return width
 }
 
 // tint is the class that colours a job's i'th stage.

@@ -29,7 +29,7 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // policy lets a page load only this package's assets, should a user's text ever be taken for markup.
 const policy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 // answerWithin bounds all the calls that one page makes.
 const answerWithin = 10 * time.Second

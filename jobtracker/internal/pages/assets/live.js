@@ -1,33 +1,113 @@
-// Keeps a page that is marked live up to date, without losing the reader's place.
-async function refresh() {
-  const shown = document.querySelector("main");
-  if (!shown.hasAttribute("data-live")) {
-    return;
+// Keeps a page that is marked live up to date. It changes only what differs, so the focus,
+// typed text and scrolling stay. It waits, and says so, while a change would get in the reader's way.
+
+const main = document.querySelector("main");
+const notice = document.querySelector("#notice");
+let pressed = false;
+let choosingUntil = 0;
+let silent = false;
+
+// Rows that moved would take a link from under the pointer, or keep Tab from reaching their end.
+addEventListener("pointerdown", () => pressed = true);
+for (const end of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
+  addEventListener(end, () => pressed = false);
+}
+addEventListener("pointermove", event => event.target.closest?.("main a") && choose(1000));
+addEventListener("keydown", event => event.key == "Tab" && choose(3000));
+document.addEventListener("selectionchange", announce);
+
+function choose(milliseconds) {
+  choosingUntil = performance.now() + milliseconds;
+}
+
+function pause() {
+  if (!getSelection().isCollapsed) {
+    return "Paused while text is selected";
   }
-  if (!document.hidden && getSelection().isCollapsed) {
+  return pressed || performance.now() < choosingUntil ? "Paused while you choose a link" : "";
+}
+
+function announce() {
+  const text = silent ? "Out of date: this job tracker isn't answering" : main.hasAttribute("data-live") ? pause() : "";
+  if (notice.textContent != text) { // A screen reader speaks each change.
+    notice.textContent = text;
+  }
+  document.body.classList.toggle("stale", silent);
+}
+
+async function refresh() {
+  if (!document.hidden) {
     try {
       // Not the page's whole address: fetch refuses one with a password in it.
       const answer = await fetch(location.origin + location.pathname + location.search, {signal: AbortSignal.timeout(15000)});
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-      replace(shown, page.querySelector("main"));
-      document.title = page.title;
-      document.body.classList.remove("stale");
+      if (!pause()) {
+        show(page);
+      }
+      silent = false;
     } catch {
-      document.body.classList.add("stale");
+      silent = true;
     }
+    announce();
   }
-  setTimeout(refresh, 1000);
+  schedule();
 }
 
-function replace(shown, fresh) {
-  if (fresh.isEqualNode(shown)) {
+function show(page) {
+  const focused = document.activeElement;
+  patch(main, page.querySelector("main"));
+  document.title = page.title;
+  if (document.activeElement != focused) { // Moving an element takes the focus from it.
+    focused.focus({preventScroll: true});
+  }
+}
+
+// patch makes one node like another.
+function patch(shown, fresh) {
+  if (shown.isEqualNode(fresh)) {
     return;
   }
-  const scrolled = [...shown.querySelectorAll(".scroll")].map(box => box.scrollLeft);
-  const focused = document.activeElement.getAttribute("href");
-  shown.replaceWith(fresh);
-  fresh.querySelectorAll(".scroll").forEach((box, i) => box.scrollLeft = scrolled[i] ?? 0);
-  [...fresh.querySelectorAll("a")].find(link => link.getAttribute("href") == focused)?.focus({preventScroll: true});
+  if (!(shown instanceof Element)) {
+    shown.data = fresh.data;
+    return;
+  }
+  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name == "open") { // The reader opens and closes details.
+      continue;
+    }
+    if (!fresh.hasAttribute(name)) {
+      shown.removeAttribute(name);
+    } else if (shown.getAttribute(name) !== fresh.getAttribute(name)) {
+      shown.setAttribute(name, fresh.getAttribute(name));
+    }
+  }
+
+  const unmatched = Map.groupBy(shown.childNodes, key);
+  const children = [...fresh.childNodes].map(child => ({child, match: unmatched.get(key(child))?.shift()}));
+  [...unmatched.values()].flat().forEach(gone => gone.remove());
+  let next = shown.firstChild;
+  for (const {child, match} of children) {
+    if (match && (match == next || next instanceof Text && match == next.nextElementSibling)) {
+      next = match.nextSibling; // Text that is passed over is moved in its turn, which disturbs nothing.
+    } else {
+      shown.insertBefore(match ?? child, next);
+    }
+    if (match) {
+      patch(match, child);
+    }
+  }
 }
 
-setTimeout(refresh, 1000);
+// key is the same for a node and its next version. A wrapper is known by what it wraps.
+function key(node) {
+  const name = node instanceof Element && (node.id || node.dataset.key || node.getAttribute("href") || node.querySelector("[id]")?.id);
+  return node.nodeName + " " + (name || "");
+}
+
+function schedule() {
+  if (main.hasAttribute("data-live")) {
+    setTimeout(refresh, 1000);
+  }
+}
+
+schedule();
