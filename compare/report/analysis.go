@@ -15,9 +15,13 @@ type Analysis struct {
 	// Cautions are reasons not to take the verdict at its word.
 	Cautions []string `json:"cautions"`
 
+	// Convergence is nil unless the job judged its answer.
+	Convergence *ConvergenceSummary `json:"convergence,omitempty"`
+
 	Arms       []Summary    `json:"arms"`          // from the most work per round to the least
 	Gap        *Gap         `json:"gap,omitempty"` // nil with one arm
 	Checks     []CrossCheck `json:"cross_checks,omitempty"`
+	CheckNotes []string     `json:"cross_check_notes,omitempty"` // on a check that failed, or can't be made
 	Projection *Projection  `json:"projection,omitempty"`
 	// Matches take the place of Gap and Checks for a script, which has no typical round.
 	Matches []Match `json:"matches,omitempty"`
@@ -70,27 +74,6 @@ const (
 	TooClose Outcome = "too-close"
 )
 
-// A CrossCheck measures one cost in two ways: by the driver's clock, as the
-// difference between two arms that differ only in it, and by the tasks' clocks, in
-// the phases where it should show. It needs a later round: in the first, arms also store.
-type CrossCheck struct {
-	Cost         string   `json:"cost"`
-	With         string   `json:"with"`
-	Without      string   `json:"without"`
-	Phases       []string `json:"phases"`
-	WallSeconds  float64  `json:"wall_seconds"`
-	PhaseSeconds float64  `json:"phase_seconds"`
-	// NoiseSeconds is half of each arm's spread, added up.
-	NoiseSeconds float64 `json:"noise_seconds"`
-	// Agrees says that the two are within a quarter of the larger.
-	Agrees bool `json:"agrees"`
-}
-
-// differs reports whether the two disagree by more than noise explains.
-func (c CrossCheck) differs() bool {
-	return !c.Agrees && math.Abs(c.WallSeconds-c.PhaseSeconds) > c.NoiseSeconds
-}
-
 // An armSource says where an arm's records come from. The ladder lists the arms from
 // the furthest source to the nearest.
 type armSource struct{ name, source string }
@@ -110,17 +93,9 @@ func rank(name string) int {
 	return slices.IndexFunc(ladder, func(arm armSource) bool { return arm.name == name })
 }
 
-var crossChecks = []CrossCheck{
-	{Cost: "text in place of binary", With: MapReduce, Without: MapReduceBinary, Phases: []string{"read", "parse"}},
-	{Cost: "a whole job per round", With: MapReduce, Without: Uncached, Phases: []string{"spill", "shuffle", "write", "schedule"}},
-	{Cost: "reading and parsing again", With: Uncached, Without: Cached, Phases: []string{"read", "parse"}},
-	{Cost: "disk in place of memory", With: CachedDisk, Without: CachedEncoded, Phases: []string{"read", "parse"}},
-	{Cost: "decoding", With: CachedEncoded, Without: Cached, Phases: []string{"parse"}},
-}
-
 // Analyse explains the report.
 func (r *Report) Analyse() Analysis {
-	a := Analysis{Findings: []string{}, Cautions: []string{}}
+	a := Analysis{Findings: []string{}, Cautions: []string{}, Convergence: r.summariseConvergence()}
 	for _, arm := range r.Arms {
 		a.Arms = append(a.Arms, summarise(&arm))
 	}
@@ -144,11 +119,7 @@ func (r *Report) analyseRounds(a *Analysis) {
 	if len(a.Arms) > 1 {
 		a.Gap = r.measureGap(r.pair(a.Arms))
 	}
-	for _, check := range crossChecks {
-		if with, without := r.Arm(check.With), r.Arm(check.Without); with != nil && without != nil && r.mostRounds() > 1 {
-			a.Checks = append(a.Checks, check.measure(with, without))
-		}
-	}
+	r.crossCheck(a)
 }
 
 // pair chooses the two ends of the ladder, leaving out the arms that aren't
@@ -213,21 +184,6 @@ func (r *Report) contest(baseline, contender float64, b, c Spread) Contest {
 		result.Outcome = Slower
 	}
 	return result
-}
-
-func (c CrossCheck) measure(with, without *Arm) CrossCheck {
-	more, less := with.Typical(), without.Typical()
-	c.Phases = slices.Clone(c.Phases)
-	c.WallSeconds = more.Seconds - less.Seconds
-	for i, seconds := range more.Phases.plus(-1, less.Phases).list() {
-		if slices.Contains(c.Phases, phases[i].Name) {
-			c.PhaseSeconds += seconds
-		}
-	}
-	a, b := with.typicalSpread(), without.typicalSpread()
-	c.NoiseSeconds = (a.Max - a.Min + b.Max - b.Min) / 2
-	c.Agrees = math.Abs(c.WallSeconds-c.PhaseSeconds) <= max(math.Abs(c.WallSeconds), math.Abs(c.PhaseSeconds))/4
-	return c
 }
 
 // summary returns the Summary of the named arm, which must exist.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -41,43 +40,6 @@ func TestBreakEvenIsWhenTheLeadIsKept(t *testing.T) {
 	r.Arm(Cached).Rounds[2].Seconds = 7 // ahead after round 2; then 9.52 s against 8 after round 4
 	if got := r.Analyse().Gap.BreakEven; got != 5 {
 		t.Errorf("broke even in round %d, want 5", got)
-	}
-}
-
-func TestCrossChecksAgreeOnlyWhenTheFiguresDo(t *testing.T) {
-	r := everyArm(5)
-	checks := r.Analyse().Checks
-	if len(checks) != 5 {
-		t.Fatalf("%d checks, want 5", len(checks))
-	}
-	for _, check := range checks {
-		if !check.Agrees {
-			t.Errorf("%+v should agree", check)
-		}
-	}
-	// A second of the binary arm's time turns up where no check expects it.
-	slowed := r.Arm(MapReduceBinary).Rounds[1].Phases.plus(1, Phases{Compute: 1})
-	*r.Arm(MapReduceBinary) = invent(MapReduceBinary, 5, slowed, slowed)
-	check := r.Analyse().Checks[0]
-	near(t, "the cost by arms", check.WallSeconds, 0.5)
-	near(t, "the cost by phases", check.PhaseSeconds, 1.5)
-	if check.Agrees {
-		t.Errorf("%+v should not agree", check)
-	}
-	if cautions := r.Analyse().Cautions; len(cautions) != 1 || !strings.Contains(cautions[0], "text in place of binary is uncertain") {
-		t.Errorf("the cautions are %q", cautions)
-	}
-	for i := range r.Arms[0].Rounds {
-		r.Arms[0].Rounds[i].Spread = Spread{1, 4}
-	}
-	if a := r.Analyse(); len(a.Cautions) > 0 || !slices.Contains(checkRows(a.Checks)[1], "too noisy") {
-		t.Errorf("with a wide spread, the check is %q and the cautions are %q", checkRows(a.Checks)[1], a.Cautions)
-	}
-}
-
-func TestRoundOneIsNotCrossChecked(t *testing.T) {
-	if checks := everyArm(1).Analyse().Checks; len(checks) > 0 {
-		t.Errorf("got %+v", checks)
 	}
 }
 

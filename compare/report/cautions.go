@@ -19,6 +19,7 @@ func (r *Report) caution(a *Analysis) {
 	if !r.Agree {
 		warn("The answers differ: %s.", strings.TrimSuffix(cmp.Or(r.Disagreement, "the report doesn't say how"), "."))
 	}
+	a.Cautions = append(a.Cautions, r.cautionOfTrackers()...)
 	if r.emulated() != "" {
 		warn("The disk was emulated: file and spill I/O was slowed to %s per tracker. No time here is this machine's own.", r.emulated())
 	}
@@ -38,9 +39,9 @@ func (r *Report) caution(a *Analysis) {
 		}
 	}
 	for _, check := range a.Checks {
-		if check.differs() && math.Abs(check.WallSeconds-check.PhaseSeconds) > math.Abs(a.Gap.Round.Saved)/20 {
-			warn("The cost of %s is uncertain: %s less %s is %s, but the phases that should hold it differ by %s.",
-				check.Cost, check.With, check.Without, prose.Seconds(check.WallSeconds), prose.Seconds(check.PhaseSeconds))
+		if check.undermines(a.Gap) {
+			warn("The gap may not lie in the phases shown: the two measures of the cost of %s are %s apart, in a gap of %s.",
+				check.Cost, prose.Seconds(check.discrepancy()), prose.Seconds(math.Abs(a.Gap.Round.Saved)))
 		}
 	}
 	if len(r.Arms) > 1 && r.Settings.Repeat < 2 && (r.mostRounds() < 3 || r.isScript()) {

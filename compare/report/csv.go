@@ -2,7 +2,9 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"example.com/tandem/internal/base/prose"
 )
 
+// csvHeader has the columns with which every version's CSV starts.
 const csvHeader = "workload,input,arm,part,round,seconds,min_seconds,max_seconds," +
 	"read_seconds,parse_seconds,compute_seconds,spill_seconds,shuffle_seconds,write_seconds,schedule_seconds," +
 	"tasks,records_parsed,input_bytes_read,local_bytes_read,local_bytes_written,shuffle_bytes,output_bytes_written," +
@@ -18,7 +21,7 @@ const csvHeader = "workload,input,arm,part,round,seconds,min_seconds,max_seconds
 // WriteCSV writes a row for each round of each arm, and for its work before and
 // after them. What wasn't measured is an empty cell.
 func (r *Report) WriteCSV(w io.Writer) error {
-	rows := [][]string{strings.Split(csvHeader, ",")}
+	rows := [][]string{strings.Split(csvHeader+",slots,tracker_changes,settled", ",")}
 	isScript := r.isScript()
 	if isScript {
 		rows[0] = append(rows[0], "label")
@@ -44,13 +47,33 @@ func (r *Report) WriteCSV(w io.Writer) error {
 			if round.DeviceBytesRead != nil {
 				device = strconv.FormatInt(*round.DeviceBytesRead, 10)
 			}
-			if row = append(row, device); isScript {
+			row = append(row, device, strconv.Itoa(cmp.Or(round.Slots, arm.Slots)), r.changesCell(arm.Name, round.Round), arm.settledCell(round.Round))
+			if isScript {
 				row = append(row, textCell(round.Label))
 			}
 			rows = append(rows, row)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// changesCell lists the changes among the trackers in or next to a round, in any run of its arm.
+func (r *Report) changesCell(arm string, round int) string {
+	var changes []string
+	for _, c := range r.TrackerChanges {
+		if c.Arm == arm && c.Round == round {
+			changes = append(changes, fmt.Sprintf("%s %s %s this round in run %d", c.Tracker, changeVerbs[c.Kind], c.When, c.Run))
+		}
+	}
+	return textCell(strings.Join(changes, ", "))
+}
+
+// settledCell is empty but for the last round, after which the answer was judged.
+func (a *Arm) settledCell(round int) string {
+	if a.Convergence == nil || round != len(a.Rounds) {
+		return ""
+	}
+	return strconv.FormatBool(a.Convergence.Settled)
 }
 
 func secondsCell(seconds float64) string { return strconv.FormatFloat(seconds, 'f', 6, 64) }

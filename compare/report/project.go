@@ -116,13 +116,17 @@ func (r *Report) split(round Round) (fixed, growing float64) {
 
 func (r *Report) projectArm(arm *Arm, p *Projection) ProjectedArm {
 	scale := prose.Ratio(p.Target.Bytes, r.Input.Bytes)
-	perSlot := scale * prose.Ratio(cmp.Or(arm.Slots, r.Settings.Slots), p.Slots)
+	// perSlot scales a time that was averaged over a round's slots.
+	perSlot := func(round Round) float64 {
+		return scale * prose.Ratio(cmp.Or(round.Slots, arm.Slots, r.Settings.Slots), p.Slots)
+	}
+	later := perSlot(arm.Typical())
 	project := func(round *Round) float64 {
 		if round == nil {
 			return 0
 		}
 		fixed, growing := r.split(*round)
-		return fixed + growing*perSlot
+		return fixed + growing*perSlot(*round)
 	}
 
 	projected := ProjectedArm{Name: arm.Name, FirstSeconds: project(arm.Prepare) + project(&arm.Rounds[0])}
@@ -134,12 +138,12 @@ func (r *Report) projectArm(arm *Arm, p *Projection) ProjectedArm {
 		projected.Resident = min(1, prose.Ratio(p.CacheBytes, max(1, projected.MemoryBytes)))
 		more := (prose.Ratio(arm.MemoryBytes, held) - projected.Resident) * r.diskPenalty(arm)
 		growing += more
-		projected.FirstSeconds += max(0, more) * perSlot // Writing the partitions is taken to cost what reading does.
-		if arm.Finish != nil && arm.Finish.Tasks > 0 {   // Finishing is another pass.
-			finish = max(0, finish+more*perSlot)
+		projected.FirstSeconds += max(0, more) * later // Writing the partitions is taken to cost what reading does.
+		if arm.Finish != nil && arm.Finish.Tasks > 0 { // Finishing is another pass.
+			finish = max(0, finish+more*later)
 		}
 	}
-	projected.FixedSeconds, projected.TypicalSeconds = fixed, fixed+growing*perSlot
+	projected.FixedSeconds, projected.TypicalSeconds = fixed, fixed+growing*later
 	projected.TotalSeconds = projected.FirstSeconds + float64(len(arm.Rounds)-1)*projected.TypicalSeconds + finish
 	return projected
 }

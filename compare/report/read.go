@@ -14,7 +14,7 @@ import (
 	"example.com/tandem/internal/base/prose"
 )
 
-// The limits of what Read takes. A round of one arm is about 600 bytes of JSON.
+// The limits of what Read takes. A round of one arm is about 1,000 bytes of JSON.
 const (
 	maxReportBytes = 256 << 20
 	maxArms        = 64
@@ -53,6 +53,8 @@ func Read(source io.Reader) (*Report, error) {
 	if err := json.Unmarshal(data, &r); err != nil {
 		return nil, locate(err, data)
 	}
+	// Reports of the built-in graph workloads were once saved without this.
+	r.Graph = r.Graph || r.Workload == "pagerank" || r.Workload == "components"
 	if err := r.check(); err != nil {
 		return nil, err
 	}
@@ -86,6 +88,7 @@ func (r *Report) check() error {
 		times := []float64{arm.TotalSeconds}
 		for _, round := range arm.everyRound() {
 			times = append(append(times, round.Seconds, round.Spread.Min, round.Spread.Max), round.Phases.list()...)
+			times = append(times, round.WallPhases.list()...)
 		}
 		if slices.Min(times) < 0 || slices.Max(times) > maxSeconds {
 			return fmt.Errorf("arm %q has a time outside 0 to %g seconds", arm.Name, maxSeconds)

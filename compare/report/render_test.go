@@ -119,15 +119,15 @@ func readCSV(t *testing.T, r *Report) (rows []map[string]string) {
 
 func TestCSVHasEachFigureUnderItsName(t *testing.T) {
 	r := reportOf(Arm{Name: Cached, Prepare: &Round{Seconds: 9}, Rounds: []Round{{
-		Round: 1, Seconds: 28, Spread: Spread{27, 29}, Phases: Phases{1, 2, 3, 4, 5, 6, 7}, Tasks: 8, RecordsParsed: 9, InputBytesRead: 10,
+		Round: 1, Seconds: 28, Spread: Spread{27, 29}, Phases: Phases{1, 2, 3, 4, 5, 6, 7}, Tasks: 8, Slots: 17, RecordsParsed: 9, InputBytesRead: 10,
 		DeviceBytesRead: new(int64(11)), LocalBytesRead: 12, LocalBytesWritten: 13, ShuffleBytes: 14, OutputBytesWritten: 15,
 	}}})
 	r.Settings.EmulatedDiskBandwidth = 16
 	rows := readCSV(t, r)
 	want := "map[arm:cached compute_seconds:3.000000 device_bytes_read:11 emulated_disk_bandwidth:16 input:farm.csv input_bytes_read:10 " +
 		"local_bytes_read:12 local_bytes_written:13 max_seconds:29.000000 min_seconds:27.000000 output_bytes_written:15 parse_seconds:2.000000 " +
-		"part:round read_seconds:1.000000 records_parsed:9 round:1 schedule_seconds:7.000000 seconds:28.000000 shuffle_bytes:14 " +
-		"shuffle_seconds:5.000000 spill_seconds:4.000000 tasks:8 workload:yield write_seconds:6.000000]"
+		"part:round read_seconds:1.000000 records_parsed:9 round:1 schedule_seconds:7.000000 seconds:28.000000 settled: shuffle_bytes:14 " +
+		"shuffle_seconds:5.000000 slots:17 spill_seconds:4.000000 tasks:8 tracker_changes: workload:yield write_seconds:6.000000]"
 	if got := fmt.Sprint(rows[1]); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -1,8 +1,8 @@
 // Package report holds what a comparison measured, and explains and renders it.
 //
-// A [Report] holds measurements only. Every sentence and derived figure comes from
-// [Report.Analyse], so a saved report can be read and rendered again, as text, CSV
-// or one HTML page, and projected to another size.
+// A [Report] holds measurements, and what the job says of them. Every other sentence and
+// derived figure comes from [Report.Analyse], so a saved report can be read and rendered
+// again, as text, CSV or one HTML page, and projected to another size.
 package report
 
 import (
@@ -31,6 +31,8 @@ type Report struct {
 	Workload string `json:"workload"`
 	// Script is the name of a program whose actions are the rounds, as a PySpark script's are.
 	Script string `json:"script,omitempty"`
+	// Graph says that round 1 builds a graph, along whose edges the rounds send messages.
+	Graph bool `json:"graph,omitempty"`
 	// Agree says that every run of every arm gave the same answer. If not,
 	// Disagreement says how two of them differ.
 	Agree        bool   `json:"agree"`
@@ -41,6 +43,8 @@ type Report struct {
 	Settings Settings  `json:"settings"`
 	Machine  Machine   `json:"machine"`
 	Arms     []Arm     `json:"arms"`
+	// TrackerChanges has the first MaxTrackerChanges of all the runs, in order.
+	TrackerChanges []TrackerChange `json:"tracker_changes,omitempty"`
 
 	// ProjectTo, if set, adds a Projection to the analysis.
 	ProjectTo *Target `json:"project_to,omitempty"`
@@ -76,8 +80,8 @@ type Settings struct {
 	SplitSize             int64 `json:"split_size"` // 0 if tandem chose
 	Reducers              int   `json:"reducers"`   // 0 if tandem chose
 	Embedded              bool  `json:"embedded"`
-	Trackers              int   `json:"trackers"`
-	Slots                 int   `json:"slots"`           // of all trackers together
+	Trackers              int   `json:"trackers"`        // at the start
+	Slots                 int   `json:"slots"`           // of those trackers together
 	ExecutorMemory        int64 `json:"executor_memory"` // of the smallest executor
 }
 
@@ -99,7 +103,9 @@ type Arm struct {
 	TotalSeconds float64         `json:"total_seconds"`
 	TotalSpread  Spread          `json:"total_spread"`
 	Answer       json.RawMessage `json:"answer"`
-	Slots        int             `json:"slots"` // over which its phases are averaged
+	Slots        int             `json:"slots"` // the most that any of its rounds had
+	// Convergence is nil unless the job judged its answer.
+	Convergence *Convergence `json:"convergence,omitempty"`
 	// Prepare is work before round 1, such as writing the binary file. Finish is
 	// work after the last, such as scoring the model. Both are numbered 0. A Script's
 	// Prepare also has its own work between its actions.
@@ -116,8 +122,11 @@ type Arm struct {
 	Timeline []Attempt `json:"timeline,omitempty"`
 }
 
-// MaxTimeline keeps a report of a large job small enough to open.
-const MaxTimeline = 2000
+// These limits keep a report of a large job small enough to open.
+const (
+	MaxTimeline       = 2000
+	MaxTrackerChanges = 1000
+)
 
 // A Spread is the least and the most that the repeats took.
 type Spread struct {
@@ -139,7 +148,13 @@ type Round struct {
 	Seconds float64 `json:"seconds"`
 	Spread  Spread  `json:"spread"`
 	Phases  Phases  `json:"phase_seconds"`
-	Tasks   int     `json:"tasks"`
+	// WallPhases share each moment of the round among the attempts that ran in it, so a slot
+	// that waits for another counts in that one's phase. Schedule is the time in which none ran.
+	WallPhases Phases `json:"wall_phase_seconds,omitzero"`
+	// Slots are those over which Phases are averaged: all that took work at any time in
+	// the round. If it is 0, they are the arm's.
+	Slots int `json:"slots,omitempty"`
+	Tasks int `json:"tasks"`
 
 	RecordsParsed  int64 `json:"records_parsed"`
 	InputBytesRead int64 `json:"input_bytes_read"`

@@ -14,7 +14,7 @@ type phase struct{ Name, Doing, Meaning string }
 var phases = []phase{
 	{"read", "reading", "getting bytes from input files or stored partitions"},
 	{"parse", "parsing", "turning those bytes into records"},
-	{"compute", "computing", "the job's own functions"},
+	{"compute", "computing", "the job's own functions, and other work in memory"},
 	{"spill", "spilling", "sorting, encoding and writing to local disk"},
 	{"shuffle", "shuffling", "fetching and merging map output"},
 	{"write", "writing", "formatting, writing and committing output"},
@@ -23,6 +23,11 @@ var phases = []phase{
 
 func (p Phases) list() []float64 {
 	return []float64{p.Read, p.Parse, p.Compute, p.Spill, p.Shuffle, p.Write, p.Schedule}
+}
+
+// fields is in the order of list.
+func (p *Phases) fields() []*float64 {
+	return []*float64{&p.Read, &p.Parse, &p.Compute, &p.Spill, &p.Shuffle, &p.Write, &p.Schedule}
 }
 
 // Total is the sum of the phases. It is 0 for an arm that can't measure them.
@@ -47,6 +52,7 @@ func (r Round) Plus(s Round) Round {
 	a, b := r.Spread.around(r.Seconds), s.Spread.around(s.Seconds)
 	sum := Round{
 		Seconds: r.Seconds + s.Seconds, Spread: Spread{a.Min + b.Min, a.Max + b.Max}, Phases: r.Phases.plus(1, s.Phases),
+		WallPhases: r.WallPhases.plus(1, s.WallPhases), Slots: max(r.Slots, s.Slots),
 		Tasks: r.Tasks + s.Tasks, RecordsParsed: r.RecordsParsed + s.RecordsParsed, InputBytesRead: r.InputBytesRead + s.InputBytesRead,
 		LocalBytesRead: r.LocalBytesRead + s.LocalBytesRead, LocalBytesWritten: r.LocalBytesWritten + s.LocalBytesWritten,
 		ShuffleBytes: r.ShuffleBytes + s.ShuffleBytes, OutputBytesWritten: r.OutputBytesWritten + s.OutputBytesWritten,
