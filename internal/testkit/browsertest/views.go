@@ -57,7 +57,7 @@ func (b *Browser) Inspect(name string) {
 			continue
 		}
 		if v == Print {
-			b.must(os.WriteFile(filepath.Join(*screenshots, name+".pdf"), b.PDF(), 0o644))
+			b.must(os.WriteFile(filepath.Join(*screenshots, name+".pdf"), b.PDF(A4), 0o644))
 		} else {
 			b.must(os.WriteFile(filepath.Join(*screenshots, name+"-"+v.name+".png"), b.Screenshot(), 0o644))
 		}
@@ -67,8 +67,17 @@ func (b *Browser) Inspect(name string) {
 	}
 }
 
-// PDF prints the page on A4.
-func (b *Browser) PDF() []byte {
+// Paper is a size of paper, in inches.
+type Paper struct{ Width, Height float64 }
+
+// The usual papers.
+var (
+	A4     = Paper{8.27, 11.69}
+	Letter = Paper{8.5, 11}
+)
+
+// PDF prints the page.
+func (b *Browser) PDF(paper Paper) []byte {
 	b.tb.Helper()
-	return call(b, page.PrintToPDF, page.PrintToPDFParams{PaperWidth: 8.27, PaperHeight: 11.69}).Data
+	return call(b, page.PrintToPDF, page.PrintToPDFParams{PaperWidth: paper.Width, PaperHeight: paper.Height}).Data
 }
