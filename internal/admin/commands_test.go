@@ -68,10 +68,18 @@ func (p program) up(dir string) (*exec.Cmd, []int) {
 	command := exec.Command(p.path, "cluster", "up", dir)
 	output, err := command.StdoutPipe()
 	must(p.T, err)
+	logs, err := os.Create(filepath.Join(p.TempDir(), "logs"))
+	must(p.T, err)
+	defer logs.Close()
+	command.Stderr = logs
 	must(p.T, command.Start())
 	p.Cleanup(func() { _ = command.Process.Kill() })
 	_, err = bufio.NewReader(output).ReadString('\n')
 	must(p.T, err)
+	testenv.Eventually(p.T, "it names the password's file", func() bool {
+		logged, _ := os.ReadFile(logs.Name())
+		return strings.Contains(string(logged), "The password is in "+filepath.Join(dir, "viewer.token"))
+	})
 	return command, testenv.Children(command.Process.Pid)
 }
 
