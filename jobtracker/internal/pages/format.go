@@ -15,13 +15,13 @@ import (
 
 var functions = template.FuncMap{
 	"stylesheets": stylesheets,
-	"visible":     prose.Unbroken,
+	"visible":     prose.Visible,
 	"lines":       visibleLines,
-	"bytes":       func(n int64) string { return prose.Unbroken(prose.Bytes(n)) },
+	"bytes":       prose.Bytes,
 	"count":       prose.Count[int],
 	"total":       prose.Count[int64],
 	"plural":      prose.Plural[int],
-	"time":        func(d time.Duration) string { return prose.Unbroken(prose.Seconds(d.Seconds())) },
+	"time":        func(d time.Duration) string { return prose.Seconds(d.Seconds()) },
 	"clock":       func(t time.Time) string { return t.UTC().Format("2 Jan 15:04:05") },
 	"took":        took,
 	"share":       share[int],

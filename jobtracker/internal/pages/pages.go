@@ -5,16 +5,18 @@
 package pages
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"errors"
 	"html/template"
+	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
 	"example.com/tandem/internal/base/palette"
+	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/base/wire"
 )
 
@@ -78,13 +80,13 @@ func show(build func(*http.Request) (page, error)) http.HandlerFunc {
 		} else if err != nil {
 			status, p = http.StatusServiceUnavailable, page{"problem.html", "Waiting for a leader", true, err.Error()}
 		}
-		var html bytes.Buffer
+		var html strings.Builder
 		if err := templates().ExecuteTemplate(&html, p.template, p); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(status)
-		_, _ = html.WriteTo(w) // If this fails, the browser asks again.
+		_, _ = io.WriteString(w, prose.UnbrokenHTML(html.String())) // If this fails, the browser asks again.
 	}
 }

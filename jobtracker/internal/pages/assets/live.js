@@ -100,7 +100,7 @@ function patch(shown, fresh) {
 
 // key is the same for a node and its next version. A wrapper is known by what it wraps.
 function key(node) {
-  const name = node instanceof Element && (node.id || node.dataset.key || node.getAttribute("href") || node.querySelector("[id]")?.id);
+  const name = node instanceof Element && (node.id || node.dataset.key || node.getAttribute("href") || node.querySelector(":scope > [id]:only-child")?.id);
   return node.nodeName + " " + (name || "");
 }
 
