@@ -10,6 +10,8 @@ import (
 // A Meter belongs to one attempt and, Tick and Moved apart, to its goroutine.
 // The attempt is in exactly one phase at a time, so phases never overlap.
 type Meter struct {
+	Operators OperatorClock
+
 	start    time.Time
 	phase    Phase
 	entered  time.Duration // since start
@@ -82,6 +84,7 @@ func (m *Meter) Moved() bool { return m.moved.Swap(false) }
 func (m *Meter) Stop() Record {
 	m.Enter(m.phase)
 	r := Record{Start: m.start, Elapsed: m.entered, Phases: m.phases, Switches: m.switches, Counters: make(Counters, len(m.counters))}
+	r.Operators = m.Operators.Totals()
 	for name, cell := range m.counters {
 		r.Counters[name] = *cell
 	}

@@ -51,4 +51,6 @@ type Record struct {
 	Phases   Phases
 	Switches int      // between phases, which is what measuring costs
 	Counters Counters `json:",omitempty"`
+
+	Operators Operators `json:",omitempty"` // of a query's plan
 }

@@ -11,12 +11,14 @@ import (
 // driver has taken out any credentials, and has cut whatever is long.
 type Query struct {
 	Number int    `json:"number"` // within its application; all its jobs have the same
+	Job    int    `json:"job"`    // which of its jobs this is, from 1; a sample shares the number of the job that it is for
 	Text   string `json:"text,omitempty"`
 	Site   string `json:"site,omitempty"`   // such as etl.py:14
 	Source string `json:"source,omitempty"` // the program's line at that site
+	Near   string `json:"near,omitempty"`   // the site of one of its expressions, if a client has sent no Site
 
-	Plan         []PlanPart `json:"plan,omitempty"`
-	LinesOmitted int        `json:"plan_lines_omitted,omitempty"`
+	Plan    []PlanPart `json:"plan,omitempty"`
+	PlanCut bool       `json:"plan_cut,omitempty"` // Some lines or parts are left out.
 
 	// The job tracker adds these to a JobDetail.
 	Operators meter.Operators `json:"operators,omitempty"` // of the winners, in all of Jobs
@@ -26,7 +28,7 @@ type Query struct {
 // A PlanPart is a stage on the cached engine, and a job on MapReduce.
 type PlanPart struct {
 	Title string     `json:"title"`
-	Job   string     `json:"job,omitempty"` // the name of the job that runs it, if that is known beforehand
+	Job   int        `json:"job,omitempty"` // the Query.Job of the one that runs it, on MapReduce
 	Lines []PlanLine `json:"lines"`
 }
 
@@ -35,12 +37,13 @@ type PlanLine struct {
 	Depth    int              `json:"depth,omitempty"`
 	Text     string           `json:"text"`
 	Operator meter.OperatorID `json:"operator,omitempty"` // empty if nothing is measured for the line
-	Packed   bool             `json:"packed,omitempty"`   // Each of its rows holds any number of records.
+	Blocks   bool             `json:"blocks,omitempty"`   // Its rows are an RDD's blocks, each of any number of records.
 }
 
 // A QueryJob is one of a query's jobs.
 type QueryJob struct {
 	ID    JobID    `json:"id"`
+	Job   int      `json:"job"` // as in its Query
 	Name  string   `json:"name"`
 	State JobState `json:"state"`
 }

@@ -41,6 +41,7 @@ const stopWithin = 10 * time.Second
 // The winners' results are all in Outcome.Result, however they travelled.
 func (a *App) Run(ctx context.Context, job wire.Job) (*Result, error) {
 	defer progress.Clear(ctx)
+	addQuery(ctx, &job)
 	result := &Result{Job: job, Start: time.Now()}
 	releaseFlags, err := a.addFlags(ctx, &job)
 	if err != nil {

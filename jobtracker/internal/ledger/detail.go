@@ -10,7 +10,7 @@ import (
 
 // Detail describes a job that still has its stages, given its running attempts.
 func (l *Ledger) Detail(job *Job, running []wire.AttemptInfo) *wire.JobDetail {
-	detail := &wire.JobDetail{JobInfo: l.Info(job), Query: job.Query, Counters: meter.Counters{}}
+	detail := &wire.JobDetail{JobInfo: l.Info(job), Query: job.MeasuredQuery(), Counters: meter.Counters{}}
 	index := map[wire.StageID]int{}
 	for stage := range job.AllStages() {
 		if stage == job.Cleanup && job.Failure == nil {

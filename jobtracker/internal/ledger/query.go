@@ -12,5 +12,12 @@ func (j *Job) MeasuredQuery() *wire.Query {
 	}
 	query := *j.Query
 	query.Operators = meter.Operators{}
+	for _, winners := range j.Winners {
+		for _, winner := range winners {
+			if winner != nil {
+				query.Operators.Add(winner.Meter.Operators)
+			}
+		}
+	}
 	return &query
 }

@@ -18,13 +18,13 @@ func (s *Scheduler) withWholeQuery(detail wire.JobDetail) wire.JobDetail {
 	for _, past := range s.ledger.History.Jobs {
 		if isPart(past.App, past.Query) {
 			whole.Operators.Add(past.Query.Operators)
-			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: past.ID, Name: past.Name, State: past.State})
+			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: past.ID, Job: past.Query.Job, Name: past.Name, State: past.Standing()})
 		}
 	}
 	for _, j := range inOrder(s.jobs) {
 		if isPart(j.App, j.Query) {
 			whole.Operators.Add(j.MeasuredQuery().Operators)
-			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: j.ID, Name: j.Name, State: j.State})
+			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: j.ID, Job: j.Query.Job, Name: j.Name, State: j.State})
 		}
 	}
 	detail.Query = &whole

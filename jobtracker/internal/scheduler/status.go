@@ -70,7 +70,7 @@ func (s *Scheduler) Job(id wire.JobID) (wire.JobDetail, error) {
 	j := s.jobs[id]
 	if j == nil {
 		if past := s.ledger.History.Find(id); past != nil {
-			return *past, nil
+			return s.withWholeQuery(*past), nil
 		}
 		return wire.JobDetail{}, unknownJob(id)
 	}
@@ -84,7 +84,7 @@ func (s *Scheduler) Job(id wire.JobID) (wire.JobDetail, error) {
 	}
 	detail := s.ledger.Detail(j.Job, running)
 	detail.Waiting = s.waitingFor(j)
-	return *detail, nil
+	return s.withWholeQuery(*detail), nil
 }
 
 func (s *Scheduler) info(j *job) wire.JobInfo {
