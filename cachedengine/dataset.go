@@ -119,6 +119,16 @@ func (d Dataset[T]) PersistShare(level Level, share float64) Dataset[T] {
 	return d
 }
 
+// Named gives the dataset a name on the job trackers' pages, in place of its definition's,
+// and returns d. It tells apart the persisted datasets that one definition has made.
+func (d Dataset[T]) Named(name string) Dataset[T] {
+	d.core.SetName(name)
+	return d
+}
+
+// Name returns what [Dataset.Named] gave, or else the name of the dataset's definition.
+func (d Dataset[T]) Name() string { return d.core.Name() }
+
 // Unpersist frees the dataset's stored partitions. It can still be used, and is
 // then computed again.
 func (d Dataset[T]) Unpersist(ctx context.Context) error { return d.core.Unpersist(ctx) }

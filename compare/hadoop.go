@@ -33,6 +33,7 @@ func (c *comparison) connectHadoop(ctx context.Context) (err error) {
 	} else if slices.Contains(arms, report.Hadoop) {
 		config := c.driver.Config()
 		config.Job.Runner = configs.OnHadoop
+		config.Job.AppName += ", " + report.Hadoop
 		if c.hadoop, err = tandem.Connect(ctx, config); err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ func persist[T any](ctx context.Context, t *trial, dataset cachedengine.Dataset[
 		return false, nil
 	}
 	before, err := t.driver.Holdings(ctx)
-	dataset.Persist(level)
+	dataset.Named(dataset.Name() + ", " + t.label).Persist(level)
 	t.release = func(ctx context.Context) error {
 		if ctx.Err() == nil {
 			after, err := t.driver.Holdings(ctx)

@@ -120,6 +120,7 @@ func (t *trial) isolate(ctx context.Context) (leave func() error, _ error) {
 	if t.driver.Embedded() {
 		config.Cluster.JobTrackers = nil
 	}
+	config.Job.AppName += ", " + t.label
 	own, err := tandem.Connect(ctx, config)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ type Config struct {
 
 // Job holds the settings of the jobs that a driver submits.
 type Job struct {
+	// AppName names the application on the job trackers' pages. By default it is the program's name.
+	AppName string `mapstructure:"app_name"`
 	// Runner is OnTandem, or OnHadoop to run MapReduce jobs on an existing Hadoop cluster.
 	Runner string `mapstructure:"runner"`
 	// SplitSize is how much input a task reads. 0 chooses from the input and the cluster.

@@ -110,7 +110,7 @@ func (t *Tracker) exited(a *app, state *os.ProcessState) {
 
 	var dropped []wire.Storage
 	for partition := range e.stored {
-		dropped = append(dropped, wire.Storage{App: a.ID, Partition: partition})
+		dropped = append(dropped, wire.Storage{App: a.ID, Partition: partition, Lost: true})
 	}
 	t.report(wire.Report{Storage: dropped})
 

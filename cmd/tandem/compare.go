@@ -87,17 +87,17 @@ func measure(command *cobra.Command, workload workloads.Workload, options compar
 	if err := options.Check(); err != nil {
 		return usagef("%w", err)
 	}
-	return measureWith(command, func(app *tandem.App) (*report.Report, error) {
+	return measureWith(command, appName(command), func(app *tandem.App) (*report.Report, error) {
 		return workload.Compare(command.Context(), app, options)
 	})
 }
 
-func measureWith(command *cobra.Command, run func(*tandem.App) (*report.Report, error)) error {
+func measureWith(command *cobra.Command, name string, run func(*tandem.App) (*report.Report, error)) error {
 	if err := checkReportFlags(command); err != nil {
 		return err
 	}
 	var r *report.Report
-	err := withApp(command, func(app *tandem.App) (err error) {
+	err := withApp(command, name, func(app *tandem.App) (err error) {
 		r, err = run(app)
 		return err
 	})

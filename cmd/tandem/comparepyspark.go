@@ -55,7 +55,7 @@ func comparePySpark(command *cobra.Command, options compare.Options, args []stri
 	if err != nil {
 		return err
 	}
-	return measureWith(command, func(app *tandem.App) (*report.Report, error) {
+	return measureWith(command, appName(command, args[0]), func(app *tandem.App) (*report.Report, error) {
 		return pycompare.Compare(command.Context(), app, interpreter, args, options)
 	})
 }

@@ -30,7 +30,7 @@ func compareSQLCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return measureWith(command, func(app *tandem.App) (*report.Report, error) {
+			return measureWith(command, statements.appName(command), func(app *tandem.App) (*report.Report, error) {
 				return sqlcompare.Compare(command.Context(), app, work, options)
 			})
 		},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 
@@ -46,12 +47,13 @@ func loadConfig(command *cobra.Command) (configs.Config, error) {
 	return config, err
 }
 
-// withApp calls run with a connection to the configured cluster.
-func withApp(command *cobra.Command, run func(*tandem.App) error) (err error) {
+// withApp calls run with a connection to the configured cluster. The configuration may override the application's name.
+func withApp(command *cobra.Command, name string, run func(*tandem.App) error) (err error) {
 	config, err := loadConfig(command)
 	if err != nil {
 		return err
 	}
+	config.Job.AppName = cmp.Or(config.Job.AppName, name)
 	defer interrupt.OutlivePipes()()
 	app, err := tandem.Connect(command.Context(), config)
 	if err != nil {

@@ -41,7 +41,7 @@ every file that you can, so keep it secret.`,
 				}
 				options.Certificate = &certificate
 			}
-			return withApp(command, func(app *tandem.App) error { return serveConnect(command, app, options) })
+			return withApp(command, appName(command), func(app *tandem.App) error { return serveConnect(command, app, options) })
 		},
 	}
 	engineFlag(command, &options.Engine)

@@ -58,7 +58,7 @@ func runPySpark(command *cobra.Command, options connect.Options, args []string) 
 	command.SetContext(ctx)
 
 	var status int
-	err = withApp(command, func(app *tandem.App) (err error) {
+	err = withApp(command, pySparkAppName(command, args), func(app *tandem.App) (err error) {
 		server, err := connect.Start(app, options)
 		if err != nil {
 			return err

@@ -116,7 +116,7 @@ func (o *sqlOptions) run(command *cobra.Command) (err error) {
 	}
 	c.Parameters = work.Parameters
 	kind := map[string]engine.Kind{report.Cached: engine.Cached, report.MapReduce: engine.MapReduce}[o.engine]
-	return withApp(command, func(app *tandem.App) (err error) {
+	return withApp(command, o.appName(command), func(app *tandem.App) (err error) {
 		ctx := command.Context()
 		c.Session = session.New(driver.Of(app), kind)
 		defer func() { err = errors.Join(err, c.Session.Close(context.WithoutCancel(ctx))) }()

@@ -50,9 +50,9 @@ type Job struct {
 	Stages []Stage // each after those that it needs
 
 	// These are for those who watch the cluster.
-	Progress string               `json:",omitempty"` // of its application, such as "cached, round 12 of 30"
-	Query    *Query               `json:",omitempty"`
-	Datasets map[DatasetID]string `json:",omitempty"` // the names of those that it may store
+	Progress string    `json:",omitempty"` // of its application, such as "cached, round 12 of 30"
+	Query    *Query    `json:",omitempty"`
+	Datasets []Dataset `json:",omitempty"` // that it may read or store
 
 	// Retries names a job that failed, and whose work the engine has given to this one.
 	Retries JobID `json:",omitempty"`

@@ -26,6 +26,7 @@ type ClusterInfo struct {
 	JobTrackers  []Member      `json:"jobtrackers"`
 	TaskTrackers []TrackerInfo `json:"tasktrackers"` // the live ones
 	Apps         []AppInfo     `json:"applications"`
+	EndedApps    []AppInfo     `json:"ended_applications"` // the last few, newest first
 
 	// Lost has the task trackers that are out of reach, and those that were lost and
 	// haven't come back. Both it and Events have the newest first.

@@ -79,6 +79,7 @@ type Storage struct {
 	App AppID
 	Partition
 	Memory, Disk int64
+	Lost         bool `json:",omitempty"` // It was dropped because its executor ended.
 }
 
 // Orders are a leader's decisions for one task tracker, which refuses those of a

@@ -158,6 +158,27 @@ func (h handle) persist(level Level, share float64, unencodable error) error {
 	return nil
 }
 
+// SetName names the dataset on the job trackers' pages, from the next job that uses it.
+// With no name, it has its definition's.
+func (d Dataset[T]) SetName(name string) {
+	if s, in, err := d.handle.open(); err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		in.title = name
+	}
+}
+
+// Name returns the dataset's name on those pages, or "" if the handle can't be used.
+func (d Dataset[T]) Name() string {
+	s, in, err := d.handle.open()
+	if err != nil {
+		return ""
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return in.shownName()
+}
+
 // Filled reports whether the dataset is persisted, and the driver believes that all of it is stored.
 func (d Dataset[T]) Filled() bool {
 	s, in, err := d.handle.open()

@@ -3,6 +3,7 @@ package lineage
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -128,7 +129,7 @@ func (x *Execution) runJob(ctx context.Context, job wire.Job, g goal, partitions
 	if err != nil {
 		return nil, err
 	}
-	job.Stages = p.stages
+	job.Stages, job.Datasets = p.stages, slices.Collect(maps.Values(p.datasets))
 	result, err := x.app.Run(ctx, job)
 	if result == nil {
 		x.dropInterrupted(ctx, p)
@@ -161,7 +162,7 @@ var errSampled = errors.New("the sort's input has been sampled")
 // plan makes a job's stages, having first run the jobs that sample for its shuffles by range.
 func (x *Execution) plan(ctx context.Context, g goal, partitions []int, d depth) (*planner, error) {
 	for {
-		p := &planner{Execution: x, shuffles: map[wire.StageID]goal{}, histories: map[int]*history{}}
+		p := &planner{Execution: x, shuffles: map[wire.StageID]goal{}, histories: map[int]*history{}, datasets: map[wire.DatasetID]wire.Dataset{}}
 		x.mu.Lock()
 		p.addGoal(g, partitions, d)
 		x.mu.Unlock()

@@ -21,6 +21,7 @@ type instance struct {
 
 	// The rest is the driver's.
 	err          error
+	title        string           // a dataset's name on the pages, if that isn't its definition's
 	resolved     bool             // Its nodes have their partitioning and edges.
 	shipment     *define.Shipment // once its call is ready to travel
 	broadcasts   []*broadcast

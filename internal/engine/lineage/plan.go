@@ -30,9 +30,10 @@ func (g goal) output() *mapOutput { return g.node.outputs[g.parent] }
 type planner struct {
 	*Execution
 	stages    []wire.Stage
-	shuffles  map[wire.StageID]goal // among the stages
-	histories map[int]*history      // that the tasks report to
-	toSample  *goal                 // A sample stage must run first, and the job be planned again.
+	datasets  map[wire.DatasetID]wire.Dataset // the persisted ones that the stages mention
+	shuffles  map[wire.StageID]goal           // among the stages
+	histories map[int]*history                // that the tasks report to
+	toSample  *goal                           // A sample stage must run first, and the job be planned again.
 	err       error
 }
 
@@ -169,6 +170,7 @@ func (st *stagePlan) mention(in *instance) {
 		storage.AllReported = storage.computed == len(storage.partitions)
 		spec.Persistence = storage.persistence
 		st.persisted[storage.ID] = in
+		st.datasets[storage.ID] = in.described()
 	}
 	st.spec.Instances[in.id] = spec
 }

@@ -1,5 +1,12 @@
 package lineage
 
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/tandem/internal/base/wire"
+)
+
 // A storage is what the driver knows of a persisted dataset, from its tasks' results.
 // It may be out of date: a task that finds less than was expected says so.
 type storage struct {
@@ -12,6 +19,16 @@ type partitionState struct {
 	computed, held bool
 	fitted         bool // It found room when it was last computed.
 	outdated       bool // It was computed, and dropped since something came out differently.
+}
+
+func (in *instance) shownName() string { return cmp.Or(in.title, in.name) }
+
+// described tells those who watch the cluster about a dataset that is persisted.
+func (in *instance) described() wire.Dataset {
+	return wire.Dataset{
+		ID: in.storage.ID, Name: fmt.Sprintf("%.*s", wire.MaxTitle, in.shownName()),
+		Level: in.storage.Level.String(), Partitions: len(in.storage.partitions),
+	}
 }
 
 func (s *storage) active() bool { return s != nil && s.ID != 0 }

@@ -8,8 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"runtime"
 	"strings"
@@ -79,6 +77,9 @@ func Open(ctx context.Context, config configs.Config, credentials configs.Creden
 	if err != nil {
 		return nil, err
 	}
+	if config.Job.AppName == "" {
+		config.Job.AppName = programName()
+	}
 	a := &App{
 		id:      wire.AppID(time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:8])),
 		binary:  self.Digest,
@@ -96,7 +97,7 @@ func Open(ctx context.Context, config configs.Config, credentials configs.Creden
 	}
 	grant, err := wire.OpenApp.Call(ctx, a.cluster, wire.App{
 		ID:       a.id,
-		Name:     filepath.Base(os.Args[0]),
+		Name:     config.Job.AppName,
 		Binary:   self.Digest,
 		Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Memory:   int64(config.Job.ExecutorMemory),
@@ -164,7 +165,7 @@ func (a *App) ID() wire.AppID { return a.id }
 // Binary identifies the program's code.
 func (a *App) Binary() wire.Digest { return a.binary }
 
-// Config returns the application's settings.
+// Config returns the application's settings, with its name filled in.
 func (a *App) Config() configs.Config { return a.config }
 
 // FS reaches the file systems from the driver.
