@@ -43,6 +43,7 @@ func startLeader(s *Server, term uint64, from *ledger.Ledger) *leader {
 		deposed: make(chan struct{}), toLog: make(chan struct{}, 1), advanced: make(chan struct{}),
 		links: map[string]*trackerLink{}, endings: map[wire.JobID]chan struct{}{},
 	}
+	l.scheduler.Elected(s.self.Name)
 	leading, cancel := context.WithCancel(context.Background())
 	l.depose = sync.OnceFunc(func() {
 		defer cancel()
@@ -203,7 +204,7 @@ func (l *leader) observe(entry ledger.Entry) {
 	case entry.Join != nil:
 		log.Info("task tracker joined", "tracker", entry.Join.Name, "url", entry.Join.URL, "slots", entry.Join.Slots)
 	case entry.Leave != "":
-		log.Warn("task tracker gone", "tracker", entry.Leave)
+		log.Warn("task tracker gone", "tracker", entry.Leave, "cause", entry.Event.Cause)
 		metrics.trackersLost.Inc()
 	case entry.Open != nil:
 		log.Info("application opened", "application", entry.Open.ID, "name", entry.Open.Name)

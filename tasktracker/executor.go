@@ -119,6 +119,7 @@ func (t *Tracker) exited(a *app, state *os.ProcessState) {
 		kind, message = wire.Retryable, t.explainExit(e, state)
 		t.options.Log.Warn("an executor ended by itself", "app", a.ID, "how", state)
 		t.metrics.executorCrashes.Inc()
+		t.report(wire.Report{Crash: &wire.Crash{App: a.ID, How: state.String()}})
 		e.crashReported = len(e.attempts) > 0
 	}
 	for _, at := range e.attempts {

@@ -109,6 +109,9 @@ func (t *Tracker) applyOrders(orders wire.Orders) error {
 		return fmt.Errorf("refused orders of term %d, having seen term %d", orders.Term, t.term)
 	}
 	t.term = orders.Term
+	if orders.Draining {
+		t.heardDraining()
+	}
 	for _, id := range orders.Acked {
 		delete(t.unacked, id)
 	}

@@ -54,14 +54,15 @@ type Tracker struct {
 	stop       context.CancelFunc
 	background sync.WaitGroup
 
-	mu        sync.Mutex
-	leader    *leaderLink // nil between leaders
-	term      uint64
-	draining  bool
-	discarded int // folders so far
-	apps      map[wire.AppID]*app
-	running   map[wire.AttemptID]*attempt
-	unacked   map[wire.AttemptID]wire.Outcome
+	mu            sync.Mutex
+	leader        *leaderLink // nil between leaders
+	term          uint64
+	draining      bool
+	heardDraining func() // ends Drain's wait for the leader
+	discarded     int    // folders so far
+	apps          map[wire.AppID]*app
+	running       map[wire.AttemptID]*attempt
+	unacked       map[wire.AttemptID]wire.Outcome
 }
 
 // Start starts a tracker, which looks for the leader until it is closed.
@@ -119,10 +120,17 @@ func (t *Tracker) URL() string { return t.self.URL }
 // Drain asks for no more work, and waits until the attempts here have ended and
 // the job tracker knows it, or until ctx is done.
 func (t *Tracker) Drain(ctx context.Context) {
+	// However short ctx is, the leader must hear of it, or it would take the tracker for lost.
+	heard, stopWaiting := context.WithTimeout(context.WithoutCancel(ctx), leaderSilence)
+	defer stopWaiting()
 	t.mu.Lock()
-	t.draining = true
+	t.draining, t.heardDraining = true, stopWaiting
 	t.report(wire.Report{})
+	if t.leader == nil {
+		stopWaiting()
+	}
 	t.mu.Unlock()
+	<-heard.Done()
 	for ctx.Err() == nil {
 		t.mu.Lock()
 		idle := len(t.running) == 0 && (len(t.unacked) == 0 || t.leader == nil)

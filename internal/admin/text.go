@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/tandem/internal/base/narrate"
 	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/base/wire"
 )
@@ -47,7 +48,7 @@ func WriteDaemons(w io.Writer, daemons []Daemon) error {
 	return p.Print(w)
 }
 
-// WriteCluster shows a cluster's members and applications.
+// WriteCluster shows a cluster's members, lost task trackers and applications.
 func WriteCluster(w io.Writer, c wire.ClusterInfo) error {
 	var p prose.Page
 	addTable(&p, row("JOB TRACKER", "URL", "STATE"), c.JobTrackers, func(m wire.Member) []string {
@@ -67,7 +68,20 @@ func WriteCluster(w io.Writer, c wire.ClusterInfo) error {
 		if t.Draining {
 			state = "draining"
 		}
+		if t.Silent > 0 {
+			state = "silent for " + prose.Seconds(t.Silent.Seconds())
+		}
 		return row(t.Name, t.URL, state, of(t.Running, t.Slots), prose.Bytes(t.Resident), prose.Bytes(t.Memory), t.Platform)
+	})
+	addTable(&p, row("MISSING", "STATE", "SINCE", "CAUSE", "COST WORK TO"), c.Lost, func(e wire.Event) []string {
+		var jobs []string
+		for _, job := range e.Jobs {
+			jobs = append(jobs, string(job.ID))
+		}
+		if e.MoreJobs > 0 {
+			jobs = append(jobs, prose.Count(e.MoreJobs)+" more")
+		}
+		return row(e.Daemon, narrate.Kind(e.Kind), e.At.Local().Format(time.DateTime), e.Cause, prose.List(jobs))
 	})
 	addTable(&p, row("APPLICATION", "NAME", "JOBS", "ATTEMPTS", "AVOIDS"), c.Apps, func(a wire.AppInfo) []string {
 		return row(a.ID, a.Name, a.Jobs, a.Running, strings.Join(a.Excluded, ", "))
@@ -92,19 +106,22 @@ func addJobs(p *prose.Page, jobs ...wire.JobInfo) {
 }
 
 // WriteJob shows a job's stages and counters, and its attempts: all, or else those
-// that haven't won.
+// that haven't won or whose output was lost.
 func WriteJob(w io.Writer, job wire.JobDetail, all bool) error {
 	var p prose.Page
 	addJobs(&p, job.JobInfo)
+	for _, incident := range narrate.Incidents(job) {
+		p.Say("%s %s", incident.What, incident.Cost)
+	}
 	addTable(&p, row("STAGE", "NAME", "TASKS", "LAUNCHED", "RUNNING", "FAILED", "KILLED", "DATA-LOCAL"), job.Stages, func(s wire.StageInfo) []string {
 		return row(s.ID, s.Name, of(s.Done, s.Tasks), s.Launched, s.Running, s.Failed, s.Killed, s.DataLocal)
 	})
 	addTable(&p, row("COUNTER", "TOTAL"), slices.Sorted(maps.Keys(job.Counters)), func(name string) []string {
 		return row(name, prose.Count(job.Counters[name]))
 	})
-	attempts := slices.DeleteFunc(slices.Clone(job.Attempts), func(a wire.AttemptInfo) bool { return !all && a.State == wire.Succeeded })
+	attempts := slices.DeleteFunc(slices.Clone(job.Attempts), func(a wire.AttemptInfo) bool { return !all && a.State == wire.Succeeded && a.Lost == "" })
 	addTable(&p, row("ATTEMPT", "STATE", "TRACKER", "TIME", "MESSAGE"), attempts, func(a wire.AttemptInfo) []string {
-		return row(a.Name, a.State, a.Tracker, prose.Seconds(a.Elapsed.Seconds()), a.Message)
+		return row(a.Name, narrate.Standing(a), a.Tracker, prose.Seconds(a.Elapsed.Seconds()), cmp.Or(prose.Cause(a.Message), narrate.Redo(a.Redoes)))
 	})
 	if all && job.Omitted > 0 {
 		p.Say("The list leaves out %s, because the job is large or old.", prose.Plural(job.Omitted, "attempt"))
@@ -119,7 +136,7 @@ func WriteJob(w io.Writer, job wire.JobDetail, all bool) error {
 func WriteLogs(w io.Writer, logs []Log) error {
 	var p prose.Page
 	for _, log := range logs {
-		text := fmt.Sprintf("== %s on %s: %s\n", log.Name, log.Tracker, log.State)
+		text := fmt.Sprintf("== %s on %s: %s\n", log.Name, log.Tracker, narrate.Standing(log.AttemptInfo))
 		for _, part := range []string{log.Text, log.Message, log.Error} {
 			if part != "" {
 				text += strings.TrimSuffix(part, "\n") + "\n"

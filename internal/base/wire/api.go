@@ -68,4 +68,5 @@ type JobStatus struct {
 	Winners []Outcome `json:",omitempty"` // of the tasks run by this job, by stage and task
 	Losers  []Outcome `json:",omitempty"` // failed, killed, beaten, or lost and rerun
 	Shared  []Outcome `json:",omitempty"` // of its Local tasks that other jobs ran, while their results are kept
+	Tolls   []Toll    `json:",omitempty"` // what task trackers cost it, by going or by not answering
 }

@@ -62,16 +62,21 @@ func (e Event) Departed() bool {
 // before was taken, even if they came back, and those that have gone out of reach.
 func (c ClusterInfo) DeparturesSince(before ClusterInfo) []Event {
 	var departures []Event
+	known := slices.Concat(before.Lost, before.Events)
 	for _, e := range slices.Concat(c.Lost, c.Events) {
-		known := slices.ContainsFunc(slices.Concat(before.Lost, before.Events, departures), func(old Event) bool {
-			return old.Daemon == e.Daemon && old.Departed() && (old.Serial == e.Serial || old.Serial == 0 && old.LastHeard.Equal(e.LastHeard))
-		})
-		if e.Departed() && !known {
-			departures = append(departures, e)
+		if e.Departed() && !slices.ContainsFunc(known, e.repeats) {
+			departures, known = append(departures, e), append(known, e)
 		}
 	}
 	slices.SortStableFunc(departures, func(a, b Event) int { return a.At.Compare(b.At) })
 	return departures
+}
+
+func (e Event) repeats(old Event) bool {
+	if old.Kind == TrackerOutOfReach {
+		return old.Daemon == e.Daemon && old.LastHeard.Equal(e.LastHeard)
+	}
+	return old.Serial == e.Serial
 }
 
 // A Toll counts the work that one task tracker cost a job, by going or by not answering.
@@ -83,6 +88,7 @@ type Toll struct {
 	Outputs  int `json:"outputs_lost,omitempty"`       // map outputs and stored results that this job had made there
 	Readers  int `json:"readers_stopped,omitempty"`    // attempts elsewhere that couldn't read its map output
 	Remade   int `json:"outputs_remade,omitempty"`     // by this job, whichever job first made them
+	Retried  int `json:"attempts_replaced,omitempty"`  // tasks of those Attempts and Readers that another attempt then won
 	Rebuilt  int `json:"partitions_rebuilt,omitempty"` // and stored again
 }
 

@@ -92,6 +92,9 @@ type Orders struct {
 	Launch  []Launch    // never more than there are free slots
 	Acked   []AttemptID // outcomes that the tracker may forget
 
+	// Draining says that the leader knows the tracker to be draining, and so won't take its going for a loss.
+	Draining bool
+
 	// Refusal says why the leader won't have the tracker, which then closes the link.
 	Refusal string
 }

@@ -11,6 +11,7 @@ import (
 // Detail describes a job that still has its stages, given its running attempts.
 func (l *Ledger) Detail(job *Job, running []wire.AttemptInfo) *wire.JobDetail {
 	detail := &wire.JobDetail{JobInfo: l.Info(job), Query: job.MeasuredQuery(), Counters: meter.Counters{}}
+	detail.Culprit, detail.Tolls = job.Culprit, slices.Clone(job.Tolls)
 	index := map[wire.StageID]int{}
 	for stage := range job.AllStages() {
 		if stage == job.Cleanup && job.Failure == nil {
@@ -31,11 +32,19 @@ func (l *Ledger) Detail(job *Job, running []wire.AttemptInfo) *wire.JobDetail {
 	}
 	for i := range detail.Stages {
 		stage := &detail.Stages[i]
-		for _, winner := range job.Winners[stage.ID] {
+		parts := l.Output(job, stage.ID).Parts
+		for task, winner := range job.Winners[stage.ID] {
 			if winner == nil {
 				continue
 			}
-			count(detail, stage, winner.info())
+			info := winner.info()
+			if part := parts[task]; part.Lost && part.Attempt == winner.Attempt {
+				info.Lost, info.Message = wire.LostOutput, part.whyLost()
+				if job.State == wire.Succeeded {
+					info.Message += ", when the job no longer needed it"
+				}
+			}
+			count(detail, stage, info)
 			detail.Counters.Add(winner.Meter.Counters)
 			for phase, spent := range winner.Meter.Phases {
 				stage.Phases[phase] += spent
@@ -83,6 +92,7 @@ func (a *Attempt) info() wire.AttemptInfo {
 	info := wire.AttemptInfo{
 		Name: a.Attempt.String(), Stage: a.Attempt.Stage, Task: a.Attempt.Task, State: a.State(),
 		Tracker: a.Tracker, URL: a.URL, Start: a.Meter.Start, Elapsed: a.Meter.Elapsed, Placement: a.Placement,
+		Lost: a.LostWork().What, Redoes: a.Redoes,
 	}
 	if a.Failure != nil {
 		info.Message = a.Failure.Message

@@ -7,11 +7,12 @@ import (
 	"example.com/tandem/internal/base/wire"
 )
 
-// An Entry is one change. Exactly one field is set, besides the first two. The scheduler
+// An Entry is one change. At most one field is set, besides the first three. The scheduler
 // makes only entries that fit the ledger, so Apply checks nothing.
 type Entry struct {
-	At        time.Time  `json:",omitzero"`  // with Submit and End
-	Offloaded *Offloaded `json:",omitempty"` // with the Submit of a large job, and with its End to name the blob
+	At        time.Time   `json:",omitzero"`  // with Submit and End
+	Offloaded *Offloaded  `json:",omitempty"` // with the Submit of a large job, and with its End to name the blob
+	Event     *wire.Event `json:",omitempty"` // with Join and Leave, or alone
 
 	Join  *wire.Tracker `json:",omitempty"`
 	Leave string        `json:",omitempty"` // a tracker is lost, with all that it held
@@ -34,9 +35,10 @@ type Entry struct {
 
 // A Drop gives up kept map output.
 type Drop struct {
-	App   wire.AppID
-	Stage wire.StageID
-	Task  int // or EveryTask
+	App    wire.AppID
+	Stage  wire.StageID
+	Task   int  // or EveryTask
+	Unread bool `json:",omitempty"` // a reader couldn't get it from its tracker
 }
 
 // EveryTask makes a Drop give up a whole stage.
@@ -53,15 +55,19 @@ type Redo struct {
 type Fail struct {
 	Job     wire.JobID
 	Failure wire.Failure
+	Culprit string `json:",omitempty"` // the attempt whose failure it is
 }
 
 // Apply makes a change. It keeps what e points to, and never alters it.
 func (l *Ledger) Apply(e Entry) {
+	if e.Event != nil {
+		l.note(*e.Event)
+	}
 	switch {
 	case e.Join != nil:
 		l.Trackers[e.Join.Name] = *e.Join
 	case e.Leave != "":
-		l.leave(e.Leave)
+		l.leave(e.Leave, e.Event)
 	case e.Open != nil:
 		l.Apps[e.Open.ID] = &App{App: *e.Open, Kept: map[wire.StageID]*Output{}}
 	case e.Release != nil:
@@ -75,8 +81,7 @@ func (l *Ledger) Apply(e Entry) {
 	case e.Win != nil:
 		l.win(e.Win)
 	case e.Lose != nil:
-		job := l.Jobs[e.Lose.Attempt.Job]
-		job.Losers = append(job.Losers, e.Lose)
+		l.Jobs[e.Lose.Attempt.Job].addLoser(e.Lose)
 	case e.Drop != nil:
 		l.drop(*e.Drop)
 	case e.Redo != nil:
@@ -84,7 +89,8 @@ func (l *Ledger) Apply(e Entry) {
 	case e.Seal != "":
 		l.Jobs[e.Seal].Sealed = true
 	case e.Fail != nil:
-		l.Jobs[e.Fail.Job].Failure = &e.Fail.Failure
+		job := l.Jobs[e.Fail.Job]
+		job.Failure, job.Culprit = &e.Fail.Failure, e.Fail.Culprit
 	case e.End != "":
 		l.end(l.Jobs[e.End], e.At)
 	case e.Forget != "":
@@ -108,9 +114,16 @@ func (a *App) release(r *wire.Release) {
 func (l *Ledger) win(winner *Attempt) {
 	id := winner.Attempt
 	job := l.Jobs[id.Job]
-	job.revokeWin(id.Stage, id.Task, "its output was lost, so the task ran again")
-	job.Winners[id.Stage][id.Task] = winner
 	output := l.Output(job, id.Stage)
+	why := wire.Failure{Kind: wire.Killed, Message: "its output was lost, so the task ran again"}
+	if part := output.Parts[id.Task]; part.Lost {
+		why.Loss, why.Message = wire.LostOutput, part.whyLost()+", so the task ran again"
+	}
+	job.revokeWin(id.Stage, id.Task, why)
+	job.Winners[id.Stage][id.Task] = winner
+	for _, toll := range winner.Redone {
+		job.charge(toll)
+	}
 	output.Parts[id.Task] = Part{Output: winner.Output, Checksum: winner.Checksum, Present: true}
 	output.Missing--
 	if app := l.Apps[job.App]; winner.StoredResult > 0 && !slices.Contains(app.Results, id.Stage) {
@@ -119,13 +132,13 @@ func (l *Ledger) win(winner *Attempt) {
 }
 
 // revokeWin makes a loser of a task's winner, if it has one.
-func (j *Job) revokeWin(stage wire.StageID, task int, why string) {
+func (j *Job) revokeWin(stage wire.StageID, task int, why wire.Failure) {
 	winner := j.Winners[stage][task]
 	if winner == nil {
 		return
 	}
 	loser := *winner
-	loser.Failure, loser.Result = &wire.Failure{Kind: wire.Killed, Message: why}, nil
+	loser.Failure, loser.Result = &why, nil
 	j.Losers = append(j.Losers, &loser)
 	j.Winners[stage][task] = nil
 	if own := j.Own[stage]; own != nil {
@@ -135,12 +148,15 @@ func (j *Job) revokeWin(stage wire.StageID, task int, why string) {
 
 func (l *Ledger) drop(d Drop) {
 	output := l.Apps[d.App].Kept[d.Stage]
-	if d.Task != EveryTask {
+	switch {
+	case d.Unread:
+		l.loseOutput(output, d.Task, 0)
+	case d.Task != EveryTask:
 		output.drop(d.Task)
-		return
-	}
-	for task := range output.Parts {
-		output.drop(task)
+	default:
+		for task := range output.Parts {
+			output.drop(task)
+		}
 	}
 }
 
@@ -148,29 +164,7 @@ func (l *Ledger) redo(r Redo) {
 	job := l.Jobs[r.Job]
 	job.Fences[r.Stage] = r.Term
 	for task := range job.Winners[r.Stage] {
-		job.revokeWin(r.Stage, task, "its input was made again, and came out differently")
-	}
-}
-
-func (l *Ledger) leave(tracker string) {
-	delete(l.Trackers, tracker)
-	for _, app := range l.Apps {
-		for _, output := range app.Kept {
-			for task, part := range output.Parts {
-				if part.Tracker == tracker {
-					output.drop(task)
-				}
-			}
-		}
-	}
-	for _, job := range l.Jobs {
-		for _, stage := range job.Stages {
-			for task, winner := range job.Winners[stage.ID] {
-				if winner != nil && winner.Tracker == tracker && winner.StoredResult > 0 && !job.Sealed {
-					job.revokeWin(stage.ID, task, "its result was lost with "+tracker)
-				}
-			}
-		}
+		job.revokeWin(r.Stage, task, wire.Failure{Kind: wire.Killed, Message: "its input was made again, and came out differently"})
 	}
 }
 

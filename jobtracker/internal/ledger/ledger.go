@@ -1,5 +1,5 @@
 // Package ledger is the part of a job tracker's state that survives a failover:
-// applications, jobs, the attempts that won and lost, and the known task trackers.
+// applications, jobs, the attempts that won and lost, the known task trackers, and the latest events.
 //
 // A Ledger changes only by Apply, which is deterministic. Every member applies
 // the replicated log to one. The leader's scheduler has a clone of its own, and
@@ -20,7 +20,8 @@ type Ledger struct {
 	Jobs     map[wire.JobID]*Job // running, or ended with results still to collect
 	Trackers map[string]wire.Tracker
 	History  History
-	Serial   uint64 // jobs ever submitted
+	Serial   uint64       // jobs ever submitted
+	Events   []wire.Event `json:",omitempty"` // oldest first
 
 	// Partial is the pieces so far of a batch, which a snapshot must keep. See Assemble.
 	Partial []byte `json:",omitempty"`
@@ -45,6 +46,8 @@ type Job struct {
 	Submitted time.Time
 	State     wire.JobState
 	Failure   *wire.Failure `json:",omitempty"` // set while it is still Running, to clean up
+	Culprit   string        `json:",omitempty"` // the attempt whose failure that is
+	Tolls     []wire.Toll   `json:",omitempty"`
 
 	// These stand in for its stages once it has ended.
 	Order       []wire.StageID `json:",omitempty"`
@@ -66,6 +69,10 @@ type Job struct {
 type Attempt struct {
 	wire.Outcome
 	wire.Placement
+
+	// These say what lost work a winner did again, and count it for each tracker.
+	Redoes wire.Redo   `json:",omitzero"`
+	Redone []wire.Toll `json:",omitempty"`
 }
 
 // An Output is what a stage has made so far.
@@ -80,6 +87,10 @@ type Part struct {
 	wire.Output `json:",omitzero"`
 	Checksum    uint64 `json:",omitempty"`
 	Present     bool   `json:",omitempty"`
+
+	// Lost says that its tracker went, in the Event of that Serial, or couldn't give it to a reader.
+	Lost  bool   `json:",omitempty"`
+	Event uint64 `json:",omitempty"`
 }
 
 // Differs reports whether the task has had a winner with other output than o's.
@@ -123,11 +134,13 @@ func (l *Ledger) Clone() *Ledger {
 			clone.Own = cloneMap(j.Own, cloneOutput)
 			clone.Winners = cloneMap(j.Winners, slices.Clone)
 			clone.Losers = slices.Clone(j.Losers)
+			clone.Tolls = slices.Clone(j.Tolls)
 			return &clone
 		}),
 		Trackers: maps.Clone(l.Trackers),
 		History:  l.History.clone(),
 		Serial:   l.Serial,
+		Events:   slices.Clone(l.Events),
 		Partial:  slices.Clip(l.Partial),
 	}
 }

@@ -11,6 +11,7 @@ const latestJobs = 10
 type overview struct {
 	wire.ClusterInfo
 	Trackers             sheet[wire.TrackerInfo]
+	News                 news
 	Jobs                 []wire.JobInfo
 	Running, Busy, Slots int
 	Resident, Memory     int64
@@ -23,6 +24,7 @@ func (s site) overview(r *http.Request) (page, error) {
 	}
 	jobs, err := s.listJobs(r)
 	view := overview{ClusterInfo: cluster, Trackers: sheetOf(cluster.TaskTrackers, r), Jobs: jobs[:min(len(jobs), latestJobs)]}
+	view.News = newsOf(cluster)
 	for _, t := range cluster.TaskTrackers {
 		view.Busy, view.Slots = view.Busy+t.Running, view.Slots+t.Slots
 		view.Resident, view.Memory = view.Resident+t.Resident, view.Memory+t.Memory

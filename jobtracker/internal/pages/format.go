@@ -18,6 +18,7 @@ var functions = template.FuncMap{
 	"visible":     prose.Visible,
 	"lines":       visibleLines,
 	"bytes":       prose.Bytes,
+	"cause":       prose.Cause,
 	"count":       prose.Count[int],
 	"total":       prose.Count[int64],
 	"plural":      prose.Plural[int],

@@ -30,6 +30,8 @@ type app struct {
 	nodeFailures map[string]*nodeFailures // by tracker
 	releases     []wire.Release           // waiting for jobs that use them
 	collected    []wire.JobID             // ended jobs whose results the driver has had
+
+	lostPartitions map[wire.Partition]wire.Toll // the last copy went with a tracker, and none is rebuilt yet
 }
 
 // A replica is what one tracker holds of a partition.

@@ -19,6 +19,7 @@ type attempt struct {
 
 	// A killed attempt has lost and been told to stop. It holds its slot until its tracker reports it.
 	killed       bool
+	lost         bool // it was killed when its tracker had stopped answering
 	started      time.Duration
 	lastProgress time.Duration // or when it was killed
 	status       string
@@ -151,9 +152,12 @@ func (s *Scheduler) recordOutcome(a *attempt, outcome wire.Outcome) {
 	outcome.Output = wire.Output{Attempt: a.id, Tracker: a.tracker.Name, URL: a.tracker.URL}
 	ended := &ledger.Attempt{Outcome: outcome, Placement: a.Placement}
 	if outcome.Failure == nil {
+		ended.Redoes, ended.Redone = s.redoneBy(a)
+		task.lost = wire.Redo{}
 		s.record(ledger.Entry{Win: ended})
 	} else {
 		ended.Result, ended.StoredResult = nil, 0
+		a.stage.noteLoss(ended)
 		s.record(ledger.Entry{Lose: ended})
 	}
 }
@@ -187,6 +191,9 @@ func (s *Scheduler) won(a *attempt, outcome wire.Outcome) {
 
 // kill makes a loser of a running attempt, and tells it to stop.
 func (s *Scheduler) kill(a *attempt, why wire.Failure) {
+	if s.quiet(a.tracker) {
+		a.lost, why = true, lostWith(a.tracker, "it had stopped answering")
+	}
 	s.orderKill(a)
 	s.recordOutcome(a, s.outcomeFor(a, why))
 }
@@ -198,10 +205,10 @@ func (s *Scheduler) orderKill(a *attempt) {
 }
 
 // abandon gives up an attempt whose outcome will never come.
-func (s *Scheduler) abandon(a *attempt, why string) {
+func (s *Scheduler) abandon(a *attempt, why wire.Failure) {
 	s.vacate(a)
 	if !a.killed {
-		s.recordOutcome(a, s.outcomeFor(a, wire.Failure{Kind: wire.Killed, Message: why}))
+		s.recordOutcome(a, s.outcomeFor(a, why))
 		s.enqueue(a.stage, a.id.Task)
 	}
 }

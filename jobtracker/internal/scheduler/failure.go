@@ -47,20 +47,20 @@ func (s *Scheduler) failed(a *attempt, outcome wire.Outcome) {
 
 	switch failure.Kind {
 	case wire.Permanent, wire.InputMissing:
-		s.giveUp(st, failure)
+		s.giveUp(a, failure)
 	case wire.InputLost:
 		s.inputLost(a, failure)
 	case wire.Killed:
 		task.kills++
 		if task.kills >= maxKills {
-			s.giveUp(st, repeated(a, "was killed", task.kills, failure))
+			s.giveUp(a, repeated(a, "was killed", task.kills, failure))
 		}
 	default:
 		s.countNodeFailure(st.job.app, a.tracker.Name, a.started)
 		task.failedOn = append(task.failedOn, a.tracker.Name)
 		if len(task.failedOn) >= st.job.MaxAttempts {
 			clear(st.job.app.nodeFailures) // The task was at fault, not the trackers.
-			s.giveUp(st, repeated(a, "failed", len(task.failedOn), failure))
+			s.giveUp(a, repeated(a, "failed", len(task.failedOn), failure))
 		}
 	}
 	s.enqueue(st, a.id.Task)
@@ -75,11 +75,11 @@ func repeated(a *attempt, what string, times int, last wire.Failure) wire.Failur
 		"task %d of %s %s%s on %s: %s", a.id.Task, a.stage.Name, what, often, a.tracker.Name, last.Message)}
 }
 
-func (s *Scheduler) giveUp(st *stage, failure wire.Failure) {
-	if st == st.job.cleanup {
-		s.endUncleaned(st.job, failure.Message)
+func (s *Scheduler) giveUp(culprit *attempt, failure wire.Failure) {
+	if j := culprit.stage.job; culprit.stage == j.cleanup {
+		s.endUncleaned(j, failure.Message)
 	} else {
-		s.fail(st.job, failure)
+		s.failFor(j, failure, culprit.id.String())
 	}
 }
 
@@ -96,10 +96,12 @@ func (s *Scheduler) inputLost(reader *attempt, failure wire.Failure) {
 		return // That output has already been dropped or replaced.
 	}
 	if holder := s.trackers[part.Tracker]; holder != nil && !holder.linked && !s.Recovering() {
-		s.lose(holder, "was lost") // Otherwise each of its outputs would fail a reader in turn.
+		s.lose(holder, wire.TrackerLost, s.whyUnheard(holder)) // Otherwise each of its outputs would fail a reader in turn.
 		return
+	} else if holder != nil {
+		holder.unread++
 	}
-	s.record(ledger.Entry{Drop: &ledger.Drop{App: j.App, Stage: id.Stage, Task: id.Task}})
+	s.record(ledger.Entry{Drop: &ledger.Drop{App: j.App, Stage: id.Stage, Task: id.Task, Unread: true}})
 	s.countNodeFailure(j.app, part.Tracker, reader.started)
 	j.app.requeue()
 	if j.losses == nil {
@@ -108,7 +110,7 @@ func (s *Scheduler) inputLost(reader *attempt, failure wire.Failure) {
 	key := taskID{id.Stage, id.Task}
 	j.losses[key]++
 	if j.losses[key] >= maxLosses {
-		s.fail(j, wire.Failure{Kind: wire.Retryable, Message: fmt.Sprintf(
+		s.giveUp(reader, wire.Failure{Kind: wire.Retryable, Message: fmt.Sprintf(
 			"the output of task %d of stage %d was made %d times and never read: %s", id.Task, id.Stage, maxLosses, failure.Message)})
 	}
 }
@@ -142,6 +144,9 @@ func (s *Scheduler) countNodeFailure(a *app, name string, started time.Duration)
 	record.last = s.now
 	record.count++
 	if record.count >= maxNodeFailures {
+		if s.now >= record.until {
+			s.recordAppEvent(a, wire.TrackerExcluded, name, fmt.Sprintf("%d failures in a row", record.count))
+		}
 		record.until = s.now + firstExclusion<<min(record.count-maxNodeFailures, maxDoublings)
 	}
 }

@@ -50,9 +50,10 @@ type stage struct {
 type task struct {
 	running  []*attempt // that may yet win
 	waiting  waiting
-	tries    int      // in this term
-	failedOn []string // a tracker for each counted failure
-	kills    int      // attempts that ended through no fault of the task's
+	tries    int       // in this term
+	failedOn []string  // a tracker for each counted failure
+	kills    int       // attempts that ended through no fault of the task's
+	lost     wire.Redo // what its last attempt lost with a tracker, until another wins
 }
 
 // Submit accepts a job, unless its id is known. If blob isn't empty, the caller has stored
@@ -116,6 +117,7 @@ func (s *Scheduler) addJob(known *ledger.Job) {
 	for _, loser := range known.Losers {
 		id := loser.Attempt
 		j.remember(id)
+		j.byID[id.Stage].noteLoss(loser)
 		if t := &j.byID[id.Stage].tasks[id.Task]; loser.Failure.Kind == wire.Retryable {
 			t.failedOn = append(t.failedOn, loser.Tracker)
 		}
@@ -152,11 +154,14 @@ func (j *job) succeeded() bool {
 }
 
 // fail kills a job's attempts, unless it has already failed or succeeded. It ends after its clean-up.
-func (s *Scheduler) fail(j *job, failure wire.Failure) {
+func (s *Scheduler) fail(j *job, failure wire.Failure) { s.failFor(j, failure, "") }
+
+// failFor is fail, for the failure of the named attempt.
+func (s *Scheduler) failFor(j *job, failure wire.Failure, culprit string) {
 	if j.Failure != nil || j.succeeded() {
 		return
 	}
-	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure}})
+	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure, Culprit: culprit}})
 	j.failedAt = s.now
 	s.killAll(j, "its job ended")
 	j.app.changed = true
@@ -172,7 +177,7 @@ func (s *Scheduler) killAll(j *job, why string) {
 func (s *Scheduler) endUncleaned(j *job, why string) {
 	failure := *j.Failure
 	failure.Message += "\nIts unfinished output may remain: " + why
-	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure}})
+	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure, Culprit: j.Culprit}})
 	s.end(j)
 }
 

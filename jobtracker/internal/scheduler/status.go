@@ -21,7 +21,7 @@ func (s *Scheduler) Capacity() []wire.Tracker {
 // and so knows too little of what they hold.
 func (s *Scheduler) Recovering() bool { return s.absent > 0 && s.now < s.recoverBy }
 
-// Cluster describes the live task trackers and the applications.
+// Cluster describes the task trackers, the applications and the latest events.
 func (s *Scheduler) Cluster() wire.ClusterInfo {
 	info := wire.ClusterInfo{Term: s.term, TaskTrackers: []wire.TrackerInfo{}, Apps: []wire.AppInfo{}}
 	resident := map[*tracker]int64{}
@@ -45,10 +45,11 @@ func (s *Scheduler) Cluster() wire.ClusterInfo {
 		if t.linked || t.absent && s.Recovering() {
 			info.TaskTrackers = append(info.TaskTrackers, wire.TrackerInfo{
 				Name: t.Name, URL: t.URL, Platform: t.Platform, Datanode: t.Datanode, Slots: t.Slots,
-				Running: len(t.attempts), Memory: t.Memory, Resident: resident[t], Draining: t.draining,
+				Running: len(t.attempts), Memory: t.Memory, Resident: resident[t], Draining: t.draining, Silent: s.silence(t),
 			})
 		}
 	}
+	info.Events, info.Lost = s.describeEvents()
 	return info
 }
 
@@ -70,21 +71,24 @@ func (s *Scheduler) Job(id wire.JobID) (wire.JobDetail, error) {
 	j := s.jobs[id]
 	if j == nil {
 		if past := s.ledger.History.Find(id); past != nil {
-			return s.withWholeQuery(*past), nil
+			return s.withEvents(s.withWholeQuery(*past)), nil
 		}
 		return wire.JobDetail{}, unknownJob(id)
 	}
 	var running []wire.AttemptInfo
 	for _, a := range j.attempts.where(func(a *attempt) bool { return !a.killed }) {
-		elapsed := s.now - a.started
+		elapsed, status := s.now-a.started, a.status
+		if s.quiet(a.tracker) {
+			status = a.tracker.Name + " has stopped answering"
+		}
 		running = append(running, wire.AttemptInfo{
 			Name: a.id.String(), Stage: a.id.Stage, Task: a.id.Task, State: wire.Running, Tracker: a.tracker.Name,
-			URL: a.tracker.URL, Start: s.wall.Add(-elapsed), Elapsed: elapsed, Message: a.status, Placement: a.Placement,
+			URL: a.tracker.URL, Start: s.wall.Add(-elapsed), Elapsed: elapsed, Message: status, Placement: a.Placement, Redoes: s.redoes(a),
 		})
 	}
 	detail := s.ledger.Detail(j.Job, running)
 	detail.Waiting = s.waitingFor(j)
-	return s.withWholeQuery(*detail), nil
+	return s.withEvents(s.withWholeQuery(*detail)), nil
 }
 
 func (s *Scheduler) info(j *job) wire.JobInfo {

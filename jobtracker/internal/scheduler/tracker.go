@@ -32,7 +32,9 @@ type tracker struct {
 	turn      uint64        // which rises along that list
 	orders    wire.Orders
 	hasOrders bool
+	unread    int // its outputs that were dropped since it was last heard, as no reader could get them
 
+	heardAt             time.Time // lastHeard, for the record
 	lastHeard, lastSent time.Duration
 	lastLocal           time.Duration // when it last began a task whose input it has
 }
@@ -51,11 +53,15 @@ func (s *Scheduler) Join(report wire.Report) error {
 		if t.linked && s.now-t.lastHeard < returnWait {
 			return fmt.Errorf("the task trackers at %s and %s are both named %s: give each its own tasktracker.name", t.URL, hello.URL, t.Name)
 		}
-		s.lose(t, "restarted")
+		s.lose(t, wire.TrackerLost, "it was restarted")
 		t = nil
 	}
 	if t == nil {
-		s.record(ledger.Entry{Join: &hello.Tracker})
+		kind := wire.TrackerJoined
+		if s.ledger.Away(hello.Name) != nil {
+			kind = wire.TrackerCameBack
+		}
+		s.record(ledger.Entry{Join: &hello.Tracker, Event: s.event(kind, hello.Name, "")})
 		t = s.addTracker(hello.Tracker)
 	}
 	s.stopAwaiting(t)
@@ -94,7 +100,7 @@ func (s *Scheduler) reconcile(t *tracker, report wire.Report) {
 		}
 	}
 	for _, a := range t.attempts.where(func(a *attempt) bool { return !has[a.id] }) {
-		s.abandon(a, "its launch never reached "+t.Name)
+		s.abandon(a, wire.Failure{Kind: wire.Killed, Message: "its launch never reached " + t.Name})
 	}
 }
 
@@ -105,8 +111,13 @@ func (s *Scheduler) Report(name string, report wire.Report) bool {
 	if t == nil || !t.linked {
 		return false
 	}
-	t.lastHeard = s.now
-	t.draining = t.draining || report.Draining
+	t.lastHeard, t.heardAt, t.unread = s.now, s.wall, 0
+	if report.Draining && !t.draining {
+		t.draining, s.ordersFor(t).Draining = true, true
+	}
+	if crash := report.Crash; crash != nil && s.appByID[crash.App] != nil {
+		s.recordAppEvent(s.appByID[crash.App], wire.ExecutorDied, t.Name, crash.How)
+	}
 	for _, storage := range report.Storage {
 		if a := s.appByID[storage.App]; a != nil {
 			a.store(t, storage)
@@ -134,10 +145,10 @@ func (s *Scheduler) Unlink(name string) {
 	if t == nil {
 		return
 	}
-	t.linked, t.lastHeard = false, s.now
+	t.linked, t.lastHeard, t.heardAt = false, s.now, s.wall
 	s.updateFree(t)
 	if t.draining && len(t.attempts) == 0 {
-		s.lose(t, "left")
+		s.lose(t, wire.TrackerLeft, "it was drained")
 	}
 }
 
@@ -152,7 +163,8 @@ func (s *Scheduler) addTracker(description wire.Tracker) *tracker {
 }
 
 // lose gives up a tracker, with its attempts, map output and partitions.
-func (s *Scheduler) lose(t *tracker, how string) {
+func (s *Scheduler) lose(t *tracker, kind wire.EventKind, cause string) {
+	event := s.departure(t, kind, cause)
 	s.stopAwaiting(t)
 	t.linked = false
 	s.updateFree(t)
@@ -162,9 +174,9 @@ func (s *Scheduler) lose(t *tracker, how string) {
 	}
 	s.forgetStorage(t)
 	for _, a := range t.attempts.all() {
-		s.abandon(a, t.Name+" "+how)
+		s.abandon(a, lostWith(t, cause))
 	}
-	s.record(ledger.Entry{Leave: t.Name})
+	s.record(ledger.Entry{Leave: t.Name, Event: event})
 	for _, a := range s.apps {
 		delete(a.nodeFailures, t.Name)
 		delete(a.lastLocal, t)
@@ -187,7 +199,7 @@ func (s *Scheduler) tickTrackers() {
 			timeout = min(timeout, returnWait) // A live tracker would redial at once.
 		}
 		if timeout > 0 && s.now-t.lastHeard > timeout {
-			s.lose(t, "was lost")
+			s.lose(t, wire.TrackerLost, s.whyUnheard(t))
 		} else if s.now-t.lastSent >= wire.HeartbeatEvery-TickEvery {
 			s.ordersFor(t)
 		}

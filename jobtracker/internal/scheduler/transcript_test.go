@@ -27,7 +27,7 @@ func TestTranscripts(t *testing.T) {
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
 			tr := &transcript{world: newWorld(t), attempts: map[string]wire.AttemptID{}, stages: map[wire.JobID][]wire.Stage{}}
-			tr.watch = tr.print
+			tr.watch, tr.ranOn = tr.print, map[wire.AttemptID]string{}
 			want, err := os.ReadFile(file)
 			tr.must(err)
 			for line := range strings.Lines(string(want)) {
@@ -57,6 +57,7 @@ type transcript struct {
 	out      strings.Builder
 	began    time.Time // the current command
 	attempts map[string]wire.AttemptID
+	ranOn    map[wire.AttemptID]string
 	stages   map[wire.JobID][]wire.Stage // as their blobs have them
 }
 
@@ -128,6 +129,12 @@ func (tr *transcript) run(command string, args []string) error {
 		return tr.Release(wire.Release{App: app, Stages: []wire.StageID{wire.StageID(number(first))}})
 	case "status":
 		return tr.status(wire.JobID(first))
+	case "events":
+		tr.events()
+	case "story":
+		return tr.story(wire.JobID(first))
+	case "crash":
+		tr.send(n, wire.Report{Crash: &wire.Crash{App: app, How: "signal: killed"}})
 	case "holdings":
 		holdings, err := tr.Holdings(app)
 		tr.printf("%d partitions, stages %v", len(holdings.Partitions), holdings.Stages)
@@ -146,7 +153,7 @@ func (tr *transcript) run(command string, args []string) error {
 		n, id := tr.find(first)
 		failure := &wire.Failure{Kind: wire.FailureKind(command), Message: "oh no"}
 		if o["lost"] != "" {
-			failure.Lost = &wire.Output{Attempt: tr.attempts[o["lost"]]}
+			failure.Lost = &wire.Output{Attempt: tr.attempts[o["lost"]], Tracker: tr.ranOn[tr.attempts[o["lost"]]]}
 		}
 		tr.complete(n, id, wire.Outcome{Failure: failure})
 	case "wait":
@@ -159,6 +166,7 @@ func (tr *transcript) run(command string, args []string) error {
 		tr.stalled = command == "stall"
 	case "failover":
 		tr.failOver()
+		tr.Elected("next")
 	default:
 		tr.Fatalf("unknown command %q", command)
 	}
@@ -266,6 +274,7 @@ func (tr *transcript) print(decided Decisions) {
 			tr.printf("%s: end %s", to.Tracker, app)
 		}
 		for _, launch := range to.Launch {
+			tr.ranOn[launch.Attempt] = to.Tracker
 			text := tr.name(launch.Attempt)
 			for _, inputs := range inOrder(launch.Inputs) {
 				text += " <"
