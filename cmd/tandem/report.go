@@ -55,6 +55,11 @@ func checkReportFlags(command *cobra.Command) error {
 	if _, err := projectionTarget(command); err != nil {
 		return err
 	}
+	return checkRenderings(command)
+}
+
+// checkRenderings makes sure of the files that --html and --csv name, where the command has those flags.
+func checkRenderings(command *cobra.Command) error {
 	return withFS(command, func(files *filesys.FS) error {
 		taken := map[string]bool{}
 		for _, flag := range []string{"html", "csv"} {
@@ -143,16 +148,21 @@ func writeReport(command *cobra.Command, r *report.Report, failure error) error 
 	if target != nil {
 		r.ProjectTo = target
 	}
-	saved := withFS(command, func(files *filesys.FS) (err error) {
-		for flag, write := range map[string]func(io.Writer) error{"html": r.WriteHTML, "csv": r.WriteCSV} {
+	saved := saveRenderings(command, map[string]func(io.Writer) error{"html": r.WriteHTML, "csv": r.WriteCSV})
+	failure = errors.Join(failure, err, saved)
+	return errors.Join(failure, show(command, withFailure{r, failure}, r.WriteText))
+}
+
+// saveRenderings writes the file that each flag names, if it was given.
+func saveRenderings(command *cobra.Command, byFlag map[string]func(io.Writer) error) error {
+	return withFS(command, func(files *filesys.FS) (err error) {
+		for flag, write := range byFlag {
 			if path, _ := command.Flags().GetString(flag); path != "" {
 				err = errors.Join(err, files.WriteWith(path, write))
 			}
 		}
 		return err
 	})
-	failure = errors.Join(failure, err, saved)
-	return errors.Join(failure, show(command, withFailure{r, failure}, r.WriteText))
 }
 
 func readReport(command *cobra.Command, path string) (r *report.Report, err error) {
