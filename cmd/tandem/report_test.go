@@ -45,6 +45,10 @@ func TestReportCommand(t *testing.T) {
 		{line: "lab one-jab", fails: "one-job, rounds"},
 		{line: "lab one-job --rows 50000", fails: "is fixed"},
 		{line: "lab rounds --rows -1", fails: "20,000 to"},
+		{line: "lab --html l.html", fails: "--html needs the name of a lesson"},
+		{line: "lab one-job --html l.html --pyspark", fails: "[html pyspark]"},
+		{line: "lab one-job --html farm.csv", fails: "isn't a report that tandem wrote"},
+		{line: "lab one-job --html absent/l.html", fails: "--html: "},
 	} {
 		var printed strings.Builder
 		root := rootCommand()

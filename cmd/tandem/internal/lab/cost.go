@@ -23,6 +23,7 @@ type cost struct {
 	ShuffledRecords int64   `json:"shuffled_records"`
 	ShuffledBytes   int64   `json:"shuffle_bytes"`
 
+	jobs     []*driver.Result
 	winners  []wire.Outcome
 	counters meter.Counters
 }
@@ -32,7 +33,7 @@ func measure(ctx context.Context, work func(context.Context) error) (cost, error
 	c := cost{counters: meter.Counters{}}
 	start := time.Now()
 	err := work(driver.Observe(ctx, func(job *driver.Result) {
-		c.winners = append(c.winners, job.Winners...)
+		c.jobs, c.winners = append(c.jobs, job), append(c.winners, job.Winners...)
 		c.counters.Add(job.Counters())
 	}))
 	c.Seconds = time.Since(start).Seconds()

@@ -70,22 +70,16 @@ func (f *dataFrameFindings) query(ctx context.Context, app *tandem.App, farm str
 	return err
 }
 
-func (f *dataFrameFindings) show(page *prose.Page) {
-	page.Say("Farm records in %d partitions are totalled by district in three ways, which give the same %s.",
+func (f *dataFrameFindings) show(d *document) {
+	d.say("Farm records in %d partitions are totalled by district in three ways, which give the same %s.",
 		totalPartitions, prose.Plural(len(f.Ways[2].Totals), "total"))
-	page.Table("ll", [][]string{
-		{byGrouping, "GroupByKey(tonnesByDistrict, sumGroup)"},
-		{byReducing, "ReduceByKey(tonnesByDistrict, add)"},
-		{byQuery, districtTotal},
-	})
-	longest := max(f.Ways[0].Seconds, f.Ways[1].Seconds, f.Ways[2].Seconds)
-	rows := [][]string{{"way", "records shuffled", "bytes shuffled", "time", ""}}
-	for _, run := range f.Ways {
-		rows = append(rows, []string{run.Way, prose.Count(run.ShuffledRecords), prose.Bytes(run.ShuffledBytes), prose.Seconds(run.Seconds), prose.Bar(run.Seconds, longest, 25)})
-	}
-	page.Table("lrrrl", rows)
-	page.Say("This is the plan that was made of the query:")
-	page.Verbatim(f.Plan)
+	t := d.table("ll", "way", "as written")
+	t.row(byGrouping, "GroupByKey(tonnesByDistrict, sumGroup)")
+	t.row(byReducing, "ReduceByKey(tonnesByDistrict, add)")
+	t.row(byQuery, districtTotal)
+	showCosts(d, f.Ways[:])
+	d.say("This is the plan that was made of the query:")
+	d.verbatim(f.Plan)
 }
 
 func (f *dataFrameFindings) explain() []string {

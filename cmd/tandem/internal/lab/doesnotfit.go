@@ -90,20 +90,15 @@ func laterRound(ctx context.Context, app *tandem.App, harvests cachedengine.Data
 	return medianBy(rounds[1:], func(r fitRound) float64 { return r.Seconds }), harvests.Unpersist(ctx)
 }
 
-func (f *fitFindings) show(page *prose.Page) {
-	page.Say("A round adds up a dataset of %d partitions, of which only a share is allowed in memory. Each time is the median of %d rounds after the first.", fitPartitions, fitRounds)
-	var longest float64
-	for _, step := range f.Steps {
-		longest = max(longest, step.MemoryOnly.Seconds, step.MemoryAndDisk.Seconds)
-	}
-	rows := [][]string{{"level", "allowed", "resident", "from disk", "recomputed", "round", ""}}
+func (f *fitFindings) show(d *document) {
+	d.say("A round adds up a dataset of %d partitions, of which only a share is allowed in memory. Each time is the median of %d rounds after the first.", fitPartitions, fitRounds)
+	t := d.table("lrrrrrl", "level", "allowed", "resident", "from disk", "recomputed", "round", "")
 	row := func(level cachedengine.Level, share float64, r fitRound) {
 		name := ""
 		if share == 0 {
 			name = level.String()
 		}
-		rows = append(rows, []string{name, prose.Percent(share), fmt.Sprint(r.Resident), fmt.Sprint(r.FromDisk), fmt.Sprint(r.Recomputed),
-			prose.Seconds(r.Seconds), prose.Bar(r.Seconds, longest, 28)})
+		t.row(name, prose.Percent(share), r.Resident, r.FromDisk, r.Recomputed, prose.Seconds(r.Seconds), bar(r.Seconds))
 	}
 	for _, step := range f.Steps {
 		row(cachedengine.MemoryOnly, step.Share, step.MemoryOnly)
@@ -111,7 +106,6 @@ func (f *fitFindings) show(page *prose.Page) {
 	for _, step := range f.Steps {
 		row(cachedengine.MemoryAndDisk, step.Share, step.MemoryAndDisk)
 	}
-	page.Table("lrrrrrl", rows)
 }
 
 func (f *fitFindings) explain() []string {

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/tandem"
 	"example.com/tandem/cachedengine"
@@ -149,43 +150,46 @@ func secondStageInput(c cost) (records []int64) {
 	return records
 }
 
-func (f *groupReduceFindings) show(page *prose.Page) {
-	costs := func(runs [2]totalRun) {
-		rows := [][]string{{"way", "records shuffled", "bytes shuffled", "time", ""}}
-		for _, run := range runs {
-			rows = append(rows, []string{run.Way, prose.Count(run.ShuffledRecords), prose.Bytes(run.ShuffledBytes), prose.Seconds(run.Seconds),
-				prose.Bar(run.Seconds, max(runs[0].Seconds, runs[1].Seconds), 25)})
-		}
-		page.Table("lrrrl", rows)
+func showCosts(d *document, runs []totalRun) {
+	t := d.table("lrrrl", "way", "records shuffled", "bytes shuffled", "time", "")
+	for _, run := range runs {
+		t.row(run.Way, prose.Count(run.ShuffledRecords), prose.Bytes(run.ShuffledBytes), prose.Seconds(run.Seconds), bar(run.Seconds))
 	}
-	page.Say("1. Two partitions of a bank's credits are totalled by account.")
-	var rows [][]string
+}
+
+func (f *groupReduceFindings) show(d *document) {
+	d.heading("1. Seven credits")
+	d.say("Two partitions of a bank's credits are totalled by account.")
+	t := d.table("ll", "", "credits")
 	for i, ledger := range ledgers {
-		row := []string{fmt.Sprint("partition ", i)}
+		var credits []string
 		for _, c := range ledger {
-			row = append(row, fmt.Sprint(c.Key, " ", c.Value))
+			credits = append(credits, fmt.Sprint(c.Key, " ", c.Value))
 		}
-		rows = append(rows, row)
+		t.row(fmt.Sprint("partition ", i), strings.Join(credits, ", "))
 	}
-	totals := []string{"totals"}
+	var totals []string
 	for _, account := range slices.Sorted(maps.Keys(f.Small[0].Totals)) {
 		totals = append(totals, fmt.Sprint(account, " ", f.Small[0].Totals[account]))
 	}
-	page.Table("lllll", append(rows, totals))
-	page.Items(" ", fmt.Sprintf("%s shuffled %d records, and %s %d.", byGrouping, f.Small[0].ShuffledRecords, byReducing, f.Small[1].ShuffledRecords))
-
-	page.Say("2. Farm records in %d partitions are totalled by district.", totalPartitions)
-	costs(f.AtScale)
-
-	plain, salted := f.HotKey[0].Received, f.HotKey[1].Received
-	page.Say("3. Every crop but wheat now goes to one key, %q. Salting adds a number below %d to each key, and a second step totals the parts.", hotKey, salts)
-	rows = [][]string{{"task", "records, plain", "", "records, salted", ""}}
-	for i := range plain {
-		most := float64(slices.Max(plain))
-		rows = append(rows, []string{fmt.Sprint(i), prose.Count(plain[i]), prose.Bar(float64(plain[i]), most, 25), prose.Count(salted[i]), prose.Bar(float64(salted[i]), most, 25)})
+	t.row("totals", strings.Join(totals, ", "))
+	t = d.table("lrl", "way", "records shuffled", "")
+	for _, run := range f.Small {
+		t.row(run.Way, run.ShuffledRecords, bar(run.ShuffledRecords))
 	}
-	page.Table("rrlrl", rows)
-	costs(f.HotKey)
+
+	d.heading("2. At scale")
+	d.say("Farm records in %d partitions are totalled by district.", totalPartitions)
+	showCosts(d, f.AtScale[:])
+
+	d.heading("3. With a hot key")
+	d.say("Every crop but wheat now goes to one key, %q. Salting adds a number below %d to each key, and a second step totals the parts.", hotKey, salts)
+	plain, salted := f.HotKey[0].Received, f.HotKey[1].Received
+	t = d.table("rrlrl", "task", "records, plain", "", "records, salted", "")
+	for i := range plain {
+		t.row(i, prose.Count(plain[i]), bar(plain[i]), prose.Count(salted[i]), bar(salted[i]))
+	}
+	showCosts(d, f.HotKey[:])
 }
 
 func (f *groupReduceFindings) explain() []string {

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +34,7 @@ type Lesson struct {
 
 // findings are what a lesson measured. They are also its JSON.
 type findings interface {
-	show(*prose.Page)
+	show(*document)
 	explain() []string
 }
 
@@ -131,18 +132,24 @@ func (l Lesson) Run(ctx context.Context, options Options) (_ *Result, err error)
 
 // WriteText writes the question, the figures and their explanation.
 func (r *Result) WriteText(w io.Writer) error {
-	var page prose.Page
-	page.Heading(r.Question)
-	r.Measured.show(&page)
-	page.Heading("What it shows")
+	text := r.content()
+	text.blocks = slices.Insert(text.blocks, 0, block(heading(r.Question)))
+	return text.writeText(w)
+}
+
+// content is all that follows the question.
+func (r *Result) content() *document {
+	d := &document{}
+	r.Measured.show(d)
+	d.heading("What it shows")
 	for _, paragraph := range r.Explanation {
-		page.Say("%s", paragraph)
+		d.say("%s", paragraph)
 	}
 	if r.Script != "" {
-		page.Heading("The same in PySpark")
-		page.Verbatim(r.Script)
-		page.Say("To save it: tandem lab %s --pyspark > lesson.py", r.Name)
+		d.heading("The same in PySpark")
+		d.verbatim(r.Script)
+		d.say("To save it: tandem lab %s --pyspark > lesson.py", r.Name)
 	}
-	page.Say("The lesson took %s. docs/lessons.md has exercises for it.", prose.Seconds(r.Seconds))
-	return page.Print(w)
+	d.say("The lesson took %s. docs/lessons.md has exercises for it.", prose.Seconds(r.Seconds))
+	return d
 }

@@ -54,6 +54,14 @@ func beTaskTracker() {
 	}
 }
 
+// taken spares the browser's test from running each lesson again.
+var taken = map[string]takenLesson{}
+
+type takenLesson struct {
+	page        string
+	explanation []string
+}
+
 // take runs a lesson, checks what all lessons promise, and returns its findings and explanation.
 func take[F findings](t *testing.T, name string) (F, string) {
 	t.Helper()
@@ -81,6 +89,7 @@ func take[F findings](t *testing.T, name string) (F, string) {
 			t.Errorf("badly written: %s", line)
 		}
 	}
+	taken[name] = takenLesson{pageOf(t, result), result.Explanation}
 	return result.Measured.(F), strings.Join(result.Explanation, "\n")
 }
 
@@ -174,6 +183,15 @@ func TestStages(t *testing.T) {
 	expect(t, "stages", stages, []int{1, 3, 1, 1, 3, 1})
 	expect(t, "lines parsed", lines, []int{testRows, testRows, 0, testRows, testRows, 0})
 	expect(t, "shuffles before and after the checkpoint", []int{strings.Count(f.Lineage, "+-"), strings.Count(f.CheckpointLineage, "+-")}, []int{2, 0})
+	moments := sketch(f.Moments) // The second deletion is left out: the collector may have freed that output first.
+	expect(t, "what became of the partitions", strings.Join(slices.Delete(moments, 7, 8), "\n"), `count the wheat: Read › Filter ■■■■
+count the best yields: Read › Filter › Map ■■■■ ReduceByKey › Map ■■■■ ReduceByKey ■■■■
+count the best yields again: Read › Filter › Map ···· ReduceByKey › Map oooo ReduceByKey ■■■■
+count the wheat again: Read › Filter ■■■■
+shuffle output is deleted: Read › Filter › Map xxxx ReduceByKey › Map xxxx
+count after a loss: Read › Filter › Map ↻↻↻↻ ReduceByKey › Map ↻↻↻↻ ReduceByKey ■■■■
+checkpoint the best yields: Read › Filter › Map ···· ReduceByKey › Map oooo ReduceByKey ■■■■ commit ■
+count after another loss: Checkpoint ■■■■`)
 	expectNoSurprise(t, explanation)
 }
 
@@ -274,9 +292,18 @@ func TestLostMachine(t *testing.T) {
 		}
 		expect(t, fmt.Sprint("partitions parsed in round ", round.Round), math.Round(float64(round.RecordsParsed)/testRows*lossPartitions), want)
 	}
+	for _, run := range []recoveryRun{f.MapReduce, f.Cached} {
+		for i, m := range run.Moments {
+			if m.count(lost) > 0 {
+				expect(t, "rebuilt after being "+m.Title, run.Moments[i+1].where(rebuilt), m.where(lost))
+			}
+		}
+	}
+	loss := f.Cached.Moments[slices.IndexFunc(f.Cached.Moments, func(m moment) bool { return m.count(lost) > 0 })]
+	expect(t, "cached partitions drawn as lost", loss.Stages[0].count(lost), f.Cached.PartitionsLost)
 	expectNoSurprise(t, explanation)
 
-	if f.MapReduce.AttemptsLost = 0; !strings.HasPrefix(f.explain()[0], "MapReduce ran no task again") {
+	if f.MapReduce.TasksRerun = 0; !strings.HasPrefix(f.explain()[0], "MapReduce ran no task again") {
 		t.Errorf("the explanation ignores the figures: %s", f.explain()[0])
 	}
 }

@@ -35,6 +35,11 @@ type recoveryRun struct {
 	// map output there that was still needed.
 	PartitionsLost int `json:"partitions_lost"`
 	AttemptsLost   int `json:"attempts_lost"`
+	// TasksRerun is fewer than AttemptsLost if a task lost several attempts.
+	TasksRerun int      `json:"tasks_rerun"`
+	Moments    []moment `json:"moments"`
+
+	unbuilt []int // the lost partitions, until a round has needed them
 }
 
 type lostMachineFindings struct {
@@ -73,9 +78,11 @@ func (v *recoveryRun) run(ctx context.Context, s *session, arm string) (err erro
 	defer func() { err = errors.Join(err, app.Close()) }()
 
 	var failure error
+	var latest *driver.Result // A round is one job.
 	killed := make(chan error, 1)
 	options := compare.Options{Arms: []string{arm}, Rounds: lossRounds, PageCache: compare.Warm, WorkDir: s.dir}
 	options.AfterRound = func(_ string, round report.Round) {
+		v.trace(round, latest)
 		switch round.Round {
 		case lossRound - 1:
 			failure = v.chooseVictim(ctx, driver.Of(app))
@@ -88,7 +95,7 @@ func (v *recoveryRun) run(ctx context.Context, s *session, arm string) (err erro
 			failure = errors.Join(failure, <-killed)
 		}
 	}
-	ctx = driver.Observe(ctx, func(job *driver.Result) { v.AttemptsLost += len(job.Losers) })
+	ctx = driver.Observe(ctx, func(job *driver.Result) { latest = job })
 	r, err := s.yield().Compare(ctx, app, options)
 	if err = errors.Join(err, failure); err != nil {
 		return err
@@ -100,12 +107,12 @@ func (v *recoveryRun) run(ctx context.Context, s *session, arm string) (err erro
 // chooseVictim picks the tracker to kill: the one that holds the most partitions.
 func (v *recoveryRun) chooseVictim(ctx context.Context, app *driver.App) error {
 	holdings, err := app.Holdings(ctx)
-	held := map[string]int{}
+	held := map[string][]int{}
 	for _, partition := range holdings.Partitions {
-		held[partition.Tracker]++
+		held[partition.Tracker] = append(held[partition.Tracker], partition.Index)
 	}
-	v.Killed = slices.MaxFunc(lossTrackers, func(a, b string) int { return cmp.Compare(held[a], held[b]) })
-	v.PartitionsLost = held[v.Killed]
+	v.Killed = slices.MaxFunc(lossTrackers, func(a, b string) int { return cmp.Compare(len(held[a]), len(held[b])) })
+	v.PartitionsLost, v.unbuilt = len(held[v.Killed]), held[v.Killed]
 	return err
 }
 
@@ -123,23 +130,20 @@ func (v *recoveryRun) aroundLoss() (before, slow, after report.Round) {
 // working is the time for which the average slot did a round's work.
 func working(r report.Round) float64 { return r.Phases.Total() - r.Phases.Schedule }
 
-func (f *lostMachineFindings) show(page *prose.Page) {
-	page.Say("The yield model runs for %d rounds over %d partitions, on %d task trackers that are processes on this machine. "+
+func (f *lostMachineFindings) show(d *document) {
+	d.say("The yield model runs for %d rounds over %d partitions, on %d task trackers that are processes on this machine. "+
 		"For each engine, one of them is killed with SIGKILL in round %d.", lossRounds, lossPartitions, len(lossTrackers), lossRound)
-	var longest float64
-	for _, round := range slices.Concat(f.MapReduce.Rounds, f.Cached.Rounds) {
-		longest = max(longest, round.Seconds)
-	}
-	rows := [][]string{{"round", "mapreduce", "", "cached", "", "lines parsed, cached"}}
+	d.picture("history", f.MapReduce.history("MapReduce"))
+	d.picture("history", f.Cached.history("The cached engine"))
+	d.heading("Time per round")
+	t := d.table("rrlrlr", "round", "mapreduce", "", "cached", "", "lines parsed, cached")
 	for i, job := range f.MapReduce.Rounds {
 		name, cached := fmt.Sprint(job.Round), f.Cached.Rounds[i]
 		if job.Round == lossRound {
-			name = "kill  " + name
+			name = "(kill) " + name
 		}
-		rows = append(rows, []string{name, prose.Seconds(job.Seconds), prose.Bar(job.Seconds, longest, 20),
-			prose.Seconds(cached.Seconds), prose.Bar(cached.Seconds, longest, 20), prose.Count(cached.RecordsParsed)})
+		t.row(name, prose.Seconds(job.Seconds), bar(job.Seconds), prose.Seconds(cached.Seconds), bar(cached.Seconds), prose.Count(cached.RecordsParsed))
 	}
-	page.Table("rrlrlr", rows)
 }
 
 func (f *lostMachineFindings) explain() []string {
@@ -154,8 +158,8 @@ func (f *lostMachineFindings) explain() []string {
 	}
 	share := prose.Ratio(again, all)
 	redone := "MapReduce ran no task again: the kill came when the tracker held nothing that its job still needed."
-	if f.MapReduce.AttemptsLost > 0 {
-		redone = fmt.Sprintf("MapReduce ran %s again: what the dead tracker had been given, and any maps whose output was on its disk.", prose.Plural(f.MapReduce.AttemptsLost, "task"))
+	if f.MapReduce.TasksRerun > 0 {
+		redone = fmt.Sprintf("MapReduce ran %s again: what the dead tracker had been given, and any maps whose output was on its disk.", prose.Plural(f.MapReduce.TasksRerun, "task"))
 	}
 	return []string{
 		redone + " The rounds before were safe on the file system, which every round pays for.",

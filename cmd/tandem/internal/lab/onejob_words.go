@@ -12,42 +12,44 @@ func showPairs(pairs []tonnage) string {
 	return cmp.Or(strings.Trim(fmt.Sprint(pairs), "[]"), "nothing")
 }
 
-func (f *oneJobFindings) show(page *prose.Page) {
-	page.Say("The job totals tonnes by district and by crop, with %s. Its input:", prose.Plural(threeRowsReducers, "reducer"))
-	rows, offset := [][]string{{"bytes", "district,year,crop,rain_mm,tonnes,hectares,irrigated"}}, int64(0)
-	for _, line := range f.Input {
-		rows = append(rows, []string{byteRange{offset, int64(len(line)) + 1}.String(), line})
-		offset += int64(len(line)) + 1
-	}
-	page.Table("rl", rows)
+func (c reduceCall) values() string { return strings.Trim(fmt.Sprint(c.Values), "[]") }
 
-	page.Say("1. Split and map. Each split is a range of bytes, and gets a map task.")
-	rows = [][]string{{"map", "split", "was called with", "and emitted"}}
+func (f *oneJobFindings) show(d *document) {
+	d.say("The job totals tonnes by district and by crop, with %s. Its input:", prose.Plural(threeRowsReducers, "reducer"))
+	file := cutFile{"district, year, crop, rain_mm, tonnes, hectares, irrigated", f.rows(), f.Splits}
+	t := d.picture("cut-file", file).table("rl", "bytes", file.Columns)
+	for i, row := range file.Rows {
+		t.row(row.Bytes, f.Input[i])
+	}
+	d.picture("flow", f.journey())
+
+	d.heading("1. Split and map")
+	d.say("Each split is a range of bytes, and gets a map task.")
+	t = d.table("rrll", "map", "split", "was called with", "and emitted")
 	for _, call := range f.Maps {
-		rows = append(rows, []string{fmt.Sprint(call.Task), f.Splits[call.Task].String(), call.Row, showPairs(call.Emitted)})
+		t.row(call.Task, f.Splits[call.Task], call.Row, showPairs(call.Emitted))
 	}
-	page.Table("rrll", rows)
 
-	page.Say("2. Spill. Each map task wrote one file on its tracker's disk: an index, and then a region for each reducer. This is read from those files.")
-	rows = [][]string{{"map", "for reducer", "bytes", "holding"}}
+	d.heading("2. Spill")
+	d.say("Each map task wrote one file on its tracker's disk: an index, and then a region for each reducer. This is read from those files.")
+	t = d.table("rrrl", "map", "for reducer", "bytes", "holding")
 	for _, r := range f.Regions {
-		rows = append(rows, []string{fmt.Sprint(r.Map), fmt.Sprint(r.Reducer), r.String(), showPairs(r.Pairs)})
+		t.row(r.Map, r.Reducer, r.byteRange, showPairs(r.Pairs))
 	}
-	page.Table("rrrl", rows)
 
-	page.Say("3. Shuffle, sort and reduce. Each reducer fetched its region of every file, and merged them by key.")
-	rows = [][]string{{"reducer", "was called with", "and the values"}}
+	d.heading("3. Shuffle, sort and reduce")
+	d.say("Each reducer fetched its region of every file, and merged them by key.")
+	t = d.table("rll", "reducer", "was called with", "and the values")
 	for _, call := range f.Reduces {
-		rows = append(rows, []string{fmt.Sprint(call.Task), call.Key, strings.Trim(fmt.Sprint(call.Values), "[]")})
+		t.row(call.Task, call.Key, call.values())
 	}
-	page.Table("rll", rows)
 
-	page.Say("4. Commit. Each reducer's file was moved into the output folder, and _SUCCESS came last.")
-	rows = [][]string{{"file", "lines"}}
+	d.heading("4. Commit")
+	d.say("Each reducer's file was moved into the output folder, and _SUCCESS came last.")
+	t = d.table("ll", "file", "lines")
 	for _, file := range f.Output {
-		rows = append(rows, []string{file.Name, strings.Join(file.Lines, " ")})
+		t.row(file.Name, strings.Join(file.Lines, " "))
 	}
-	page.Table("ll", rows)
 }
 
 func (f *oneJobFindings) explain() []string {

@@ -115,20 +115,18 @@ func countCalls(ctx context.Context, app *tandem.App, t countedInput, cache bool
 	return steps, nil
 }
 
-func (f *parseCallsFindings) show(page *prose.Page) {
-	page.Say("A dataset reads %s lines, keeps the %s that mention wheat, and parses their rainfall. %d actions then count the rows under a cut-off. "+
+func (f *parseCallsFindings) show(d *document) {
+	d.say("A dataset reads %s lines, keeps the %s that mention wheat, and parses their rainfall. %d actions then count the rows under a cut-off. "+
 		"The parser makes a mark in a file each time that it is called.", prose.Count(f.Rows), prose.Count(f.WheatRows), cutoffs)
-	most := float64(f.Uncached[cutoffs].Calls)
-	rows := [][]string{{"after", "answer", "calls, uncached", "", "calls, cached", ""}}
+	t := d.table("lrrlrl", "after", "answer", "calls, uncached", "", "calls, cached", "")
 	for i, plain := range f.Uncached {
 		name, answer := "defining the dataset", ""
 		if i > 0 {
 			name, answer = fmt.Sprintf("counting under %d mm", plain.Below), prose.Count(plain.Count)
 		}
 		cached := f.Cached[i].Calls
-		rows = append(rows, []string{name, answer, prose.Count(plain.Calls), prose.Bar(float64(plain.Calls), most, 20), prose.Count(cached), prose.Bar(float64(cached), most, 20)})
+		t.row(name, answer, prose.Count(plain.Calls), bar(plain.Calls), prose.Count(cached), bar(cached))
 	}
-	page.Table("lrrlrl", rows)
 }
 
 func (f *parseCallsFindings) explain() []string {

@@ -152,26 +152,28 @@ func (a *questionRun) ask(ctx context.Context, app *tandem.App, wheat cachedengi
 	return err
 }
 
-func (f *questionsFindings) show(page *prose.Page) {
-	page.Say("An analyst asks three questions of made-up farm records, each prompted by the last answer. Both engines answer each, and agree. Yields are in tonnes a hectare.")
-	var longest float64
-	for i, q := range f.Questions {
-		page.Say("%d. %s", i+1, q.Question)
-		rows := [][]string{{"district", "when dry", "otherwise", "loss", ""}}
+func (f *questionsFindings) show(d *document) {
+	d.say("An analyst asks three questions of made-up farm records, each prompted by the last answer. Both engines answer each, and agree. Yields are in tonnes a hectare.")
+	var greatest float64
+	for _, q := range f.Questions {
 		for _, l := range q.Answer {
-			rows = append(rows, []string{l.District, fmt.Sprintf("%.2f", l.Dry), fmt.Sprintf("%.2f", l.Usual), prose.Percent(l.Share), prose.Bar(l.Share, 1, 60)})
+			greatest = max(greatest, l.Share)
 		}
-		page.Table("lrrrl", rows)
-		longest = max(longest, q.MapReduce.Seconds, q.Cached.Seconds)
 	}
-	page.Say("The wait for each answer:")
-	rows := [][]string{{"question", "engine", "lines parsed", "time", ""}}
 	for i, q := range f.Questions {
-		rows = append(rows,
-			[]string{fmt.Sprint(i + 1), "mapreduce", prose.Count(q.MapReduce.LinesParsed), prose.Seconds(q.MapReduce.Seconds), prose.Bar(q.MapReduce.Seconds, longest, 40)},
-			[]string{"", "cached", prose.Count(q.Cached.LinesParsed), prose.Seconds(q.Cached.Seconds), prose.Bar(q.Cached.Seconds, longest, 40)})
+		d.heading(fmt.Sprintf("%d. %s", i+1, q.Question))
+		t := d.table("lrrrl", "district", "when dry", "otherwise", "loss", "")
+		t.full = greatest // The three answers share a scale.
+		for _, l := range q.Answer {
+			t.row(l.District, fmt.Sprintf("%.2f", l.Dry), fmt.Sprintf("%.2f", l.Usual), prose.Percent(l.Share), bar(l.Share))
+		}
 	}
-	page.Table("rlrrl", rows)
+	d.heading("The wait for each answer")
+	t := d.table("rlrrl", "question", "engine", "lines parsed", "time", "")
+	for i, q := range f.Questions {
+		t.row(i+1, "mapreduce", prose.Count(q.MapReduce.LinesParsed), prose.Seconds(q.MapReduce.Seconds), bar(q.MapReduce.Seconds))
+		t.row("", "cached", prose.Count(q.Cached.LinesParsed), prose.Seconds(q.Cached.Seconds), bar(q.Cached.Seconds))
+	}
 }
 
 func (f *questionsFindings) explain() []string {

@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"example.com/tandem"
 	"example.com/tandem/compare"
@@ -28,11 +27,9 @@ func (c *comparison) run(ctx context.Context, s *session, job func(*tandem.App) 
 	})
 }
 
-func (c *comparison) show(page *prose.Page) {
-	var text strings.Builder
-	_ = c.Report.WriteText(&text) // A Builder doesn't fail.
-	page.Say("%s", c.setup)
-	page.Verbatim(text.String())
+func (c *comparison) show(d *document) {
+	d.say("%s", c.setup)
+	d.add(wholeReport{c.Report})
 }
 
 func (s *session) yield() workloads.Yield {

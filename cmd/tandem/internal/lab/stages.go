@@ -40,6 +40,23 @@ type stagesFindings struct {
 	AfterLoss           cost `json:"after_loss"`
 	Checkpoint          cost `json:"checkpoint"`
 	AfterLossCheckpoint cost `json:"after_loss_with_checkpoint"`
+
+	// Moments are the actions and the deletions, in their order.
+	Moments []moment `json:"moments"`
+	actions []action
+}
+
+// An action is one of the lesson's, and what came of it.
+type action struct {
+	title     string
+	dataset   explainable
+	work      func(context.Context) error
+	afterLoss bool
+	cost      *cost
+}
+
+type explainable interface {
+	Explain(context.Context) (string, error)
 }
 
 func stages(ctx context.Context, s *session) (findings, error) {
@@ -55,37 +72,50 @@ func stages(ctx context.Context, s *session) (findings, error) {
 			_, err := best.Checkpoint(ctx, s.path("checkpoints"))
 			return err
 		}
-		for _, step := range []struct {
-			into      *cost
-			work      func(context.Context) error
-			afterLoss bool
-		}{
-			{&f.Narrow, counting(wheat), false},
-			{&f.Wide, counting(best), false},
-			{&f.WideAgain, counting(best), false},
-			{&f.NarrowAgain, counting(wheat), false},
-			{&f.AfterLoss, counting(best), true},
-			{&f.Checkpoint, checkpoint, false},
-			{&f.AfterLossCheckpoint, counting(best), true},
-		} {
-			if step.afterLoss {
-				if err := deleteShuffleOutput(ctx, driver.Of(app)); err != nil {
-					return err
-				}
-			}
-			if *step.into, err = measure(ctx, step.work); err != nil {
-				return err
-			}
+		f.actions = []action{
+			{"count the wheat", wheat, counting(wheat), false, &f.Narrow},
+			{"count the best yields", best, counting(best), false, &f.Wide},
+			{"count the best yields again", best, counting(best), false, &f.WideAgain},
+			{"count the wheat again", wheat, counting(wheat), false, &f.NarrowAgain},
+			{"count after a loss", best, counting(best), true, &f.AfterLoss},
+			{"checkpoint the best yields", best, checkpoint, false, &f.Checkpoint},
+			{"count after another loss", best, counting(best), true, &f.AfterLossCheckpoint},
+		}
+		if err := f.act(ctx, driver.Of(app)); err != nil {
+			return err
 		}
 		f.CheckpointLineage, err = lineage(ctx, best)
 		return err
 	})
 }
 
+// act runs the actions in turn.
+func (f *stagesFindings) act(ctx context.Context, app *driver.App) error {
+	tracer := stageTracer{map[wire.StageID]lineageStage{}, map[string]bool{}}
+	for _, a := range f.actions {
+		if a.afterLoss {
+			deleted, err := deleteShuffleOutput(ctx, app)
+			if err != nil {
+				return err
+			}
+			f.Moments = append(f.Moments, tracer.deletion(deleted))
+		}
+		explained, err := lineage(ctx, a.dataset)
+		if err != nil {
+			return err
+		}
+		if *a.cost, err = measure(ctx, a.work); err != nil {
+			return err
+		}
+		f.Moments = append(f.Moments, tracer.action(a.title, stagesOf(explained), *a.cost))
+	}
+	return nil
+}
+
 // sourceDetail is a source's format and scratch path, which would run to several lines.
 var sourceDetail = regexp.MustCompile(`(Read|Checkpoint)\(.*\)`)
 
-func lineage[T any](ctx context.Context, dataset cachedengine.Dataset[T]) (string, error) {
+func lineage(ctx context.Context, dataset explainable) (string, error) {
 	text, err := dataset.Explain(ctx)
 	return sourceDetail.ReplaceAllString(text, "$1"), err
 }
@@ -98,33 +128,31 @@ func counting[T any](dataset cachedengine.Dataset[T]) func(context.Context) erro
 }
 
 // deleteShuffleOutput removes map output without telling the engine, as losing the trackers would.
-func deleteShuffleOutput(ctx context.Context, app *driver.App) error {
+func deleteShuffleOutput(ctx context.Context, app *driver.App) ([]wire.StageID, error) {
 	held, err := app.Holdings(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return app.Release(ctx, wire.Release{Stages: held.Stages})
+	return held.Stages, app.Release(ctx, wire.Release{Stages: held.Stages})
 }
 
-func (f *stagesFindings) show(page *prose.Page) {
-	page.Say("One dataset is the wheat rows. Another totals those by district and year, and keeps each district's best yield. Neither is cached. " +
-		"This is the second's lineage, last step first. A stage starts with its number of partitions, and +- marks a shuffle.")
-	page.Verbatim(f.Lineage)
-	rows := [][]string{{"action", "stages", "tasks", "lines parsed", "shuffled", "time", ""}}
-	row := func(name string, c cost) {
-		rows = append(rows, []string{name, fmt.Sprint(c.Stages), fmt.Sprint(c.Tasks), prose.Count(c.LinesParsed), prose.Count(c.ShuffledRecords),
-			prose.Seconds(c.Seconds), prose.Bar(c.Seconds, max(f.Narrow.Seconds, f.NarrowAgain.Seconds, f.Wide.Seconds, f.AfterLoss.Seconds), 12)})
+func (f *stagesFindings) show(d *document) {
+	d.say("One dataset is the wheat rows. Another totals those by district and year, and keeps each district's best yield. Neither is cached.")
+	wide := f.Moments[1] // the first action to run every stage
+	text := d.picture("flow", lineageFlow(f.Lineage, wide))
+	text.say("This is the second's lineage, last step first. A stage starts with its number of partitions, and +- marks a shuffle.")
+	text.verbatim(f.Lineage)
+
+	d.heading("What each action ran")
+	d.say("Before two of the counts, all shuffle output is deleted, as the loss of its machines would delete it.")
+	d.picture("history", history{Title: "Stage by stage", Note: "A box is a stage of the action's lineage, and a mark is one of its partitions.", Moments: f.Moments})
+	t := d.table("lrrrrrl", "action", "stages", "tasks", "lines parsed", "shuffled", "time", "")
+	for _, a := range f.actions {
+		c := a.cost
+		t.row(a.title, c.Stages, c.Tasks, prose.Count(c.LinesParsed), prose.Count(c.ShuffledRecords), prose.Seconds(c.Seconds), bar(c.Seconds))
 	}
-	row("count the wheat", f.Narrow)
-	row("count the best yields", f.Wide)
-	row("count the best yields again", f.WideAgain)
-	row("count the wheat again", f.NarrowAgain)
-	row("delete shuffle output, and count", f.AfterLoss)
-	row("checkpoint the best yields", f.Checkpoint)
-	row("delete shuffle output, and count", f.AfterLossCheckpoint)
-	page.Table("lrrrrrl", rows)
-	page.Say("The lineage after the checkpoint:")
-	page.Verbatim(f.CheckpointLineage)
+	d.say("The lineage after the checkpoint:")
+	d.verbatim(f.CheckpointLineage)
 }
 
 func (f *stagesFindings) explain() []string {
