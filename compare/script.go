@@ -208,9 +208,9 @@ func (r *ScriptRun) Round(ctx context.Context, label string, work func(context.C
 	if n*max(t.options.Repeat, 1) > maxRounds {
 		return fmt.Errorf("rounds times repeats passes the limit of %d", maxRounds)
 	}
-	round, err := t.timed(progress.Count(ctx, "round", n, 0), n, work)
+	round, err := t.timed(progress.Count(ctx, "step", n, 0), n, work)
 	if err == nil {
-		round.Label = cmp.Or(label, fmt.Sprint("round ", n))
+		round.Label = cmp.Or(label, fmt.Sprint("step ", n))
 		t.add(round)
 	}
 	return err

@@ -53,6 +53,7 @@ var dryYield = cachedengine.DefineAction("dry-yield", func(c cutoff) cachedengin
 func run(ctx context.Context, app *tandem.App, path string, out io.Writer) error {
 	harvests := wheat.New(app, path).Cache()
 	for rain := 550.0; rain <= 1000; rain += 50 {
+		ctx := tandem.WithLabel(ctx, fmt.Sprintf("under %.0f mm", rain)) // This tells the jobs apart on the cluster's pages.
 		mean, report, err := dryYield.Run(ctx, app, cutoff{harvests, rain})
 		answer := fmt.Sprintf("%.2f t/ha", mean)
 		if errors.Is(err, cachedengine.ErrEmpty) {
