@@ -32,6 +32,7 @@ func (s *Server) routeMethods(mux *http.ServeMux) {
 	route(s, mux, wire.AppHoldings, watchers, (*leader).holdings)
 	route(s, mux, wire.Capacity, watchers, view((*scheduler.Scheduler).Capacity))
 	route(s, mux, wire.ListJobs, watchers, view((*scheduler.Scheduler).Jobs))
+	route(s, mux, wire.FindJobs, watchers, (*leader).findJobs)
 	route(s, mux, wire.ShowJob, watchers, (*leader).showJob)
 	route(s, mux, wire.ShowCluster, watchers, (*leader).showCluster)
 

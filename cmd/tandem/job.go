@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +17,7 @@ import (
 )
 
 func jobCommand() *cobra.Command {
-	list := clusterCall("list", "List the running jobs and the latest to end", "job list --config demo/client.yaml", cobra.NoArgs,
-		func(ctx context.Context, cluster *wire.Cluster, _ []string) ([]wire.JobInfo, error) {
-			return wire.ListJobs.Call(ctx, cluster, wire.None{})
-		},
-		func(w io.Writer, jobs []wire.JobInfo) error { return admin.WriteJobs(w, jobs...) })
+	list := jobListCommand()
 
 	var allAttempts bool
 	detail := clusterCall("show JOB", "Show a job's stages, counters and attempts", "job show JOB --attempts --config demo/client.yaml", cobra.ExactArgs(1),
@@ -43,6 +41,38 @@ func jobCommand() *cobra.Command {
 	command := &cobra.Command{Use: "job", Short: "Look at, wait for or stop the jobs on a cluster", Example: list.Example + "\n" + detail.Example}
 	command.AddCommand(list, detail, logs, jobWaitCommand(), kill)
 	return command
+}
+
+func jobListCommand() *cobra.Command {
+	var search wire.JobSearch
+	var states []string
+	for _, standing := range wire.Standings() {
+		states = append(states, string(standing))
+	}
+	list := clusterCall("list [WORD...]", "List the running jobs and the latest to end", "job list --config demo/client.yaml",
+		func(*cobra.Command, []string) error {
+			if search.Standing != "" && !slices.Contains(wire.Standings(), search.Standing) {
+				return usagef("there is no state %q: choose from %s", search.Standing, strings.Join(states, ", "))
+			}
+			return nil
+		},
+		func(ctx context.Context, cluster *wire.Cluster, words []string) ([]wire.JobInfo, error) {
+			search.Words = strings.Join(words, " ")
+			return wire.FindJobs.Call(ctx, cluster, search)
+		},
+		func(w io.Writer, jobs []wire.JobInfo) error {
+			if len(jobs) == 0 && search != (wire.JobSearch{}) {
+				_, err := fmt.Fprintln(w, "No job that the cluster remembers matches.")
+				return err
+			}
+			return admin.WriteJobs(w, jobs...)
+		})
+	list.Long = `List the running jobs and the latest to end. With words, list those that have each of them in
+their name, id, application, query or failure, in any letter case.`
+	list.Example += "\n  tandem job list cached round 7 --state failed --config demo/client.yaml"
+	list.Flags().StringVar((*string)(&search.Standing), "state", "", "list only the jobs in this `state`: "+strings.Join(states, ", "))
+	list.Flags().StringVar((*string)(&search.App), "application", "", "list only the jobs of the application with this `id`")
+	return list
 }
 
 func jobWaitCommand() *cobra.Command {

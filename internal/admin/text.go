@@ -101,7 +101,7 @@ func WriteJobs(w io.Writer, jobs ...wire.JobInfo) error {
 func addJobs(p *prose.Page, jobs ...wire.JobInfo) {
 	addTable(p, row("JOB", "STATE", "TASKS", "SUBMITTED", "TIME", "NAME"), jobs, func(j wire.JobInfo) []string {
 		took := prose.Seconds(cmp.Or(j.Ended, time.Now()).Sub(j.Submitted).Seconds())
-		return row(j.ID, j.State, of(j.Done, j.Total), j.Submitted.Local().Format(time.DateTime), took, j.Name, j.Waiting)
+		return row(j.ID, j.Standing(), of(j.Done, j.Total), j.Submitted.Local().Format(time.DateTime), took, j.Name, j.Waiting)
 	})
 }
 

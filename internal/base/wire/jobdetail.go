@@ -16,9 +16,6 @@ type JobDetail struct {
 	Attempts []AttemptInfo `json:"attempts"`
 	Omitted  int           `json:"attempts_omitted,omitempty"`
 
-	// Culprit names the attempt whose failure failed the job, if one did.
-	Culprit string `json:"failed_attempt,omitempty"`
-
 	Tolls []Toll `json:"tolls,omitempty"`
 	// Events has, oldest first, the departures and elections during the job, and the
 	// earlier departures whose work it did again.

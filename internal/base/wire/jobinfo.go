@@ -18,6 +18,11 @@ type JobInfo struct {
 	Waiting   string    `json:"waiting,omitempty"`
 	Failure   string    `json:"failure,omitempty"`
 	RetriedAs JobID     `json:"retried_as,omitempty"` // the job to which the engine gave this failed one's work
+
+	// Culprit names the attempt whose failure failed the job, if one did.
+	Culprit string `json:"failed_attempt,omitempty"`
+
+	QueryStart string `json:"query_start,omitempty"` // the first words of the query that asked for it
 }
 
 // Retried is the standing of a failed job whose work the engine has given to another.

@@ -20,7 +20,8 @@ type Execution struct {
 	action    *instance
 	started   time.Time
 	starts    int
-	streaming bool // Some of its result has gone to the caller, so it can't start again.
+	failedJob wire.JobID // its last job, if that failed; the next one retries it
+	streaming bool       // Some of its result has gone to the caller, so it can't start again.
 	report    Report
 	skipLogs  skipLogs // of the sources that it depends on
 
@@ -130,10 +131,14 @@ func (x *Execution) runJob(ctx context.Context, job wire.Job, g goal, partitions
 		return nil, err
 	}
 	job.Stages, job.Datasets = p.stages, slices.Collect(maps.Values(p.datasets))
+	job.Retries, x.failedJob = x.failedJob, ""
 	result, err := x.app.Run(ctx, job)
 	if result == nil {
 		x.dropInterrupted(ctx, p)
 		return nil, err
+	}
+	if result.State == wire.Failed {
+		x.failedJob = job.ID
 	}
 	if failure := x.applyResults(ctx, p, result, values); err == nil {
 		err = failure

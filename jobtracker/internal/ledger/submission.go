@@ -57,6 +57,7 @@ func (l *Ledger) submit(spec *wire.Job, offloaded *Offloaded, at time.Time) {
 		Fences: map[wire.StageID]uint64{}, Own: map[wire.StageID]*Output{}, Winners: map[wire.StageID][]*Attempt{},
 	}
 	l.Jobs[job.ID] = job
+	l.History.noteRetry(spec)
 	for stage := range spec.AllStages() {
 		job.Winners[stage.ID] = make([]*Attempt, len(stage.Tasks))
 	}

@@ -2,17 +2,17 @@ package pages
 
 import (
 	"net/http"
+	"time"
 
 	"example.com/tandem/internal/base/wire"
 )
-
-const latestJobs = 10
 
 type overview struct {
 	wire.ClusterInfo
 	Trackers             sheet[wire.TrackerInfo]
 	News                 news
 	Jobs                 []wire.JobInfo
+	Failures             failures
 	Running, Busy, Slots int
 	Resident, Memory     int64
 }
@@ -23,8 +23,8 @@ func (s site) overview(r *http.Request) (page, error) {
 		return page{}, err
 	}
 	jobs, err := s.listJobs(r)
-	view := overview{ClusterInfo: cluster, Trackers: sheetOf(cluster.TaskTrackers, r), Jobs: jobs[:min(len(jobs), latestJobs)]}
-	view.News = newsOf(cluster)
+	view := overview{ClusterInfo: cluster, Trackers: sheetOf(cluster.TaskTrackers, r), Jobs: latest(jobs, time.Now())}
+	view.News, view.Failures = newsOf(cluster), recentFailures(jobs, time.Now())
 	for _, t := range cluster.TaskTrackers {
 		view.Busy, view.Slots = view.Busy+t.Running, view.Slots+t.Slots
 		view.Resident, view.Memory = view.Resident+t.Resident, view.Memory+t.Memory

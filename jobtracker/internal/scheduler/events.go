@@ -85,7 +85,7 @@ func (s *Scheduler) spanOf(job *wire.JobDetail) jobSpan {
 // tolledJobs lists the jobs that a tracker has cost work, oldest first.
 func (s *Scheduler) tolledJobs() []jobSpan {
 	var jobs []jobSpan
-	for _, past := range s.ledger.History.Jobs {
+	for past := range s.ledger.History.All() {
 		if len(past.Tolls) > 0 {
 			jobs = append(jobs, s.spanOf(past))
 		}

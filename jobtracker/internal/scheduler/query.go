@@ -15,7 +15,7 @@ func (s *Scheduler) withWholeQuery(detail wire.JobDetail) wire.JobDetail {
 	isPart := func(app wire.AppID, q *wire.Query) bool {
 		return app == detail.App && q != nil && q.Number == whole.Number
 	}
-	for _, past := range s.ledger.History.Jobs {
+	for past := range s.ledger.History.All() {
 		if isPart(past.App, past.Query) {
 			whole.Operators.Add(past.Query.Operators)
 			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: past.ID, Job: past.Query.Job, Name: past.Name, State: past.Standing()})

@@ -56,7 +56,7 @@ func (s *Scheduler) Cluster() wire.ClusterInfo {
 // Jobs lists the running jobs and the latest to end, newest first.
 func (s *Scheduler) Jobs() []wire.JobInfo {
 	list := make([]wire.JobInfo, 0, len(s.jobs)+len(s.ledger.History.Jobs))
-	for _, past := range s.ledger.History.Jobs {
+	for past := range s.ledger.History.All() {
 		list = append(list, past.JobInfo)
 	}
 	for _, j := range inOrder(s.jobs) {
