@@ -16,6 +16,10 @@ import (
 // Collect returns all of a frame's rows. T is a struct whose fields are matched with the columns
 // by name, a map[string]any, or for a frame of one column the type of its values.
 func Collect[T any](ctx context.Context, f Frame) (rows []T, err error) {
+	return collect[T](f.acting(ctx, "Collect"), f)
+}
+
+func collect[T any](ctx context.Context, f Frame) (rows []T, err error) {
 	err = eachBatch(ctx, f, func(batch []T) bool {
 		rows = append(rows, batch...)
 		return true
@@ -31,7 +35,7 @@ func Collect[T any](ctx context.Context, f Frame) (rows []T, err error) {
 func All[T any](ctx context.Context, f Frame) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		stopped := false
-		err := eachBatch(ctx, f, func(batch []T) bool {
+		err := eachBatch(f.acting(ctx, "All"), f, func(batch []T) bool {
 			for i := 0; i < len(batch) && !stopped; i++ {
 				stopped = !yield(batch[i], nil)
 			}
@@ -68,7 +72,7 @@ func eachBatch[T any](ctx context.Context, f Frame, yield func([]T) bool) error 
 
 // Count returns how many rows the frame has.
 func (f Frame) Count(ctx context.Context) (int64, error) {
-	counts, err := Collect[int64](ctx, f.then(&syntax.Select{Input: f.core.Query, Items: []syntax.Expr{syntax.NewCall("count", &syntax.Star{})}}, nil))
+	counts, err := collect[int64](f.acting(ctx, "Count"), f.then(&syntax.Select{Input: f.core.Query, Items: []syntax.Expr{syntax.NewCall("count", &syntax.Star{})}}, nil))
 	if err != nil {
 		return 0, err
 	}
@@ -158,7 +162,7 @@ func (f Frame) Write(ctx context.Context, to Output) error {
 	for name, value := range to.Options {
 		options[strings.ToLower(name)] = value
 	}
-	return f.session.core.Write(ctx, f.core, plan.Destination{
+	return f.session.core.Write(f.acting(ctx, "Write"), f.core, plan.Destination{
 		Dir: to.Dir, Format: cmp.Or(strings.ToLower(to.Format), "parquet"), Options: options, PartitionBy: to.PartitionBy, Mode: to.Mode,
 	})
 }

@@ -18,7 +18,8 @@ import (
 type Frame struct {
 	session *Session
 	core    session.Frame
-	err     error // the first mistake in making it
+	texts   []string // the SQL that it is made from
+	err     error    // the first mistake in making it
 }
 
 // Err returns the first mistake that has shown so far, such as an expression that doesn't parse.
@@ -34,16 +35,22 @@ func (f Frame) Err() error {
 func (f Frame) then(q syntax.Query, err error, others ...Frame) Frame {
 	err = cmp.Or(f.Err(), err)
 	var cores []session.Frame
+	texts := slices.Clip(f.texts)
 	for _, other := range others {
 		if err = cmp.Or(err, other.Err()); err == nil && other.session != f.session {
 			err = errors.New("the frames come from different sessions")
 		}
 		cores = append(cores, other.core)
+		for _, text := range other.texts {
+			if !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
+		}
 	}
 	if err != nil {
 		return Frame{err: err}
 	}
-	return Frame{session: f.session, core: f.core.Then(q, cores...)}
+	return Frame{session: f.session, core: f.core.Then(q, cores...), texts: texts}
 }
 
 func items(texts []string) (_ []syntax.Expr, err error) {
@@ -170,7 +177,7 @@ func (f Frame) Distinct() Frame {
 // has computed them. Only that frame, and those made from it, read the cache. MapReduce keeps nothing.
 func (f Frame) Cache() Frame {
 	if f.Err() == nil {
-		f.core = f.session.core.Cache(f.core)
+		f.core = f.session.core.Cache(f.core, callSite())
 	}
 	return f
 }

@@ -50,7 +50,7 @@ func (r *Records[T]) Frame(s *Session, records cachedengine.Dataset[T]) Frame {
 		return Frame{err: err}
 	}
 	core, err := s.core.DatasetFrame(r.name, schema, r.toColumns.New(app, coreOf(records)))
-	return Frame{s, core, err}
+	return Frame{session: s, core: core, err: err}
 }
 
 // Dataset returns a frame's rows as records. It runs no job. The frame must be on the cached engine.

@@ -61,7 +61,7 @@ func (s *Session) SQL(query string, args ...any) Frame {
 	if !isQuery {
 		return Frame{err: errors.New("only a query makes a frame; Exec runs other statements")}
 	}
-	return Frame{session: s, core: s.core.QueryFrame(q.Query)}
+	return Frame{session: s, core: s.core.QueryFrame(q.Query), texts: []string{query}}
 }
 
 // Exec runs a statement, such as CREATE TABLE, INSERT or SET, and drops any rows that it gives.
@@ -70,7 +70,7 @@ func (s *Session) Exec(ctx context.Context, statement string, args ...any) error
 	if err != nil {
 		return err
 	}
-	result, err := s.core.Run(ctx, parsed, session.Parameters{})
+	result, err := s.core.Run(engine.WithOrigin(ctx, engine.Origin{Text: statement, Site: callSite()}), parsed, session.Parameters{})
 	if err != nil {
 		return err
 	}

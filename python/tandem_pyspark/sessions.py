@@ -1,12 +1,15 @@
 """What tandem changes in the client's SparkSession, once a script has imported that."""
 
+import json
 import sys
 from typing import Any
 
+from pyspark.sql.connect.client import ChannelBuilder
 from pyspark.sql.connect.plan import CachedRemoteRelation
 from pyspark.sql.connect.session import SparkSession
 
 from tandem_pyspark import builder, names
+from tandem_pyspark.callers import caller
 from tandem_pyspark.rdd import dataframes
 from tandem_pyspark.shared import client
 
@@ -15,6 +18,7 @@ def adapt() -> None:
     share_with_context()
     dataframes.adapt()
     client.adapt()
+    send_callers()
     close_only_once()
     leave_checkpoints_at_exit()
 
@@ -32,6 +36,16 @@ def share_with_context() -> None:
     session_class.sparkContext = session_class._sc = property(lambda session: names.find("SparkContext")._of(session))
     session_class.stop = stop_with_context
     session_class.active = staticmethod(lambda: builder.current_session() or active())
+
+
+def send_callers() -> None:
+    """Has each request say which line of the script made it, for the job tracker's pages."""
+    metadata = ChannelBuilder.metadata
+
+    def metadata_with_caller(channel: ChannelBuilder) -> list[tuple[str, Any]]:
+        return [*metadata(channel), ("tandem-caller-bin", json.dumps(caller()._asdict()).encode())]
+
+    ChannelBuilder.metadata = metadata_with_caller  # type: ignore[method-assign,assignment]
 
 
 def close_only_once() -> None:

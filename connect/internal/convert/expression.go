@@ -5,12 +5,16 @@ import (
 	"strings"
 
 	"example.com/tandem/connect/internal/pb"
+	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/parse"
 	"example.com/tandem/internal/sql/syntax"
 )
 
 // expr converts a Column.
 func (c *conversion) expr(expression *pb.Expression) syntax.Expr {
+	if site := expression.GetCommon().GetOrigin().GetPythonOrigin().GetCallSite(); site != "" {
+		engine.SetNear(c.ctx, site[strings.LastIndexAny(site, `/\`)+1:])
+	}
 	switch e := expression.GetExprType().(type) {
 	case *pb.Expression_Literal_:
 		return c.literal(e.Literal)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/tandem/connect/internal/pb"
+	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/parse"
 	"example.com/tandem/internal/sql/session"
 	"example.com/tandem/internal/sql/sqlerr"
@@ -43,6 +44,7 @@ func (c *conversion) statement(sql *pb.SQL, references []*pb.Relation) syntax.St
 		frames[strings.ToLower(reference.GetSubqueryAlias().GetAlias())] = c.relation(reference)
 	}
 	statement := must(parse.Statement(sql.GetQuery()))
+	engine.AddText(c.ctx, statement.Text())
 	_, c.definesView = statement.(*syntax.CreateView)
 	return syntax.Rewrite(statement, func(node syntax.Node) syntax.Node {
 		switch node := node.(type) {

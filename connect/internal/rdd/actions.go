@@ -16,6 +16,7 @@ import (
 type actionSpec struct {
 	Kind       string
 	Name       string
+	Source     string
 	Node       int64
 	Partitions []int
 	Path       string
@@ -106,11 +107,11 @@ func (c *call) save(n node) error {
 		return cmp.Or(fs.MkdirAll(c.Action.Path), fs.WriteFile(filesys.Join(c.Action.Path, "_SUCCESS"), nil))
 	}
 	to := plan.Destination{Format: source.RawBlocks, Dir: c.Action.Path, Options: map[string]string{"compression": string(compression)}}
-	return c.steps.Write(c.ctx, c.Action.Name, n.Step, to)
+	return c.steps.Write(c.ctx, n.Step, to)
 }
 
 func (c *call) checkpoint(n node) error {
-	return c.steps.Checkpoint(c.ctx, c.Action.Name, n.Step, c.Action.Path)
+	return c.steps.Checkpoint(c.ctx, n.Step, c.Action.Path)
 }
 
 type stored struct {

@@ -66,7 +66,7 @@ func (c *call) parse(n node) error {
 	files := &pb.Read_DataSource{Format: &c.Action.Format, Schema: &c.Action.Schema, Options: c.Action.Options, Paths: []string{dir + "/text"}}
 	f, err := c.frameOf(c.ctx, &pb.Relation{RelType: &pb.Relation_Read{Read: &pb.Read{ReadType: &pb.Read_DataSource_{DataSource: files}}}})
 	if err == nil {
-		err = c.steps.Write(c.ctx, c.Action.Name, n.Step, plan.Destination{Format: source.RawBlocks, Dir: files.Paths[0]})
+		err = c.steps.Write(c.ctx, n.Step, plan.Destination{Format: source.RawBlocks, Dir: files.Paths[0]})
 	}
 	if err != nil {
 		remove()

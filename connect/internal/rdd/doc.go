@@ -16,7 +16,7 @@
 // so a small request can be sent as a unary one. A request's first frame is JSON, with the tag -1:
 //
 //	{"python": "3.12", "module": "what python.Version gives", "conf": {"spark.tandem.engine": "mapreduce"},
-//	 "shared": SHARED, "nodes": [NODE, ...], "persist": [{"node": 3, "level": "MEMORY_ONLY"}, ...],
+//	 "shared": SHARED, "nodes": [NODE, ...], "persist": [{"node": 3, "level": "MEMORY_ONLY", "name": "yields"}, ...],
 //	 "action": ACTION, "release": [1, 2]}
 //
 // Every field may be left out, and they take effect in that order. shared.go describes SHARED. The level NONE unpersists.
@@ -56,6 +56,7 @@
 //	{"kind": "dataframe", "node": 4, "schema": JSON}  of blocks that are Arrow streams; it runs no job
 //	{"kind": "parse", "node": 4, "format": "csv", "options": {}, "schema": ""}  of blocks of text
 //
+// An action may have "source", the script's line at the site in its name, for the job tracker's pages.
 // Run replies with a frame for each block, in order, tagged with its partition's place in the list.
 // Save writes each partition's blocks, as they are, to a file. The last frame of every reply
 // is a JSON object with the tag -1, which has "updates": true if accumulators' updates are waiting.

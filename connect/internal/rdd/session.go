@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/tandem/connect/internal/exception"
@@ -48,6 +49,7 @@ type request struct {
 type persistSpec struct {
 	Node  int64
 	Level string
+	Name  string
 }
 
 type reply struct {
@@ -94,6 +96,10 @@ func (s *Session) Call(ctx context.Context, receive func() ([]byte, error), send
 func (c *call) answer() error {
 	if err := c.readRequest(); err != nil {
 		return err
+	}
+	if c.Action != nil {
+		action, site, _ := strings.Cut(cmp.Or(c.Action.Name, c.Action.Kind), " at ")
+		c.ctx = engine.WithOrigin(c.ctx, engine.Origin{Action: action, Site: site, Source: c.Action.Source})
 	}
 	if c.Module != "" && c.Module != python.Version() {
 		// A pickled step names the module's own functions, which a worker looks up in the server's copy.
@@ -195,6 +201,6 @@ func (c *call) persist(spec persistSpec) error {
 	case !keeps:
 		return c.steps.Unpersist(c.ctx, n.Step)
 	}
-	c.steps.Persist(n.Step, level)
+	c.steps.Persist(n.Step, level, spec.Name)
 	return nil
 }

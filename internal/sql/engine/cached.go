@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/engine/lineage"
 	"example.com/tandem/internal/sql/physical"
@@ -34,6 +36,7 @@ func (r graphRunner) stream(ctx context.Context, q *query) columns.Stream {
 		if err != nil {
 			return err
 		}
+		ctx := r.showing(ctx, q)
 		rows := rowsDefinition.New(r.app, g)
 		// This frees the query's shuffles. If it fails, they go with the application.
 		defer func() { _ = rows.Release(ctx) }()
@@ -54,6 +57,7 @@ func (r graphRunner) stream(ctx context.Context, q *query) columns.Stream {
 func (r graphRunner) write(ctx context.Context, q *query, to plan.Destination) error {
 	g, err := r.graphOf(ctx, q)
 	if err == nil {
+		ctx = r.showing(ctx, q)
 		_, _, err = writeDefinition.Run(ctx, r.app, graphToWrite{g, to})
 	}
 	if err == nil {
@@ -66,11 +70,9 @@ func (graphRunner) summary(p *physical.Plan) string {
 	return "The cached engine runs this as " + plural(len(p.Stages), "stage") + "."
 }
 
-func (r graphRunner) describe(x *explainer) {
-	x.line(0, "%s", r.summary(&x.Plan))
+func (graphRunner) describe(x *explainer) {
 	for stage := range x.Stages {
-		x.gap()
-		x.line(0, "Stage %d: %s", stage+1, x.tasks(x.Sources(stage)...))
-		x.tree(1, stage)
+		x.part(wire.PlanPart{Title: fmt.Sprintf("Stage %d: %s", stage+1, x.tasks(x.Sources(stage)...))})
+		x.tree(0, stage)
 	}
 }

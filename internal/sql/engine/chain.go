@@ -18,7 +18,6 @@ import (
 type chain struct {
 	jobRunner
 	ctx     context.Context
-	name    string
 	workDir string
 	readers map[*Step]int
 	joined  map[*Step]pending
@@ -41,12 +40,12 @@ const (
 )
 
 // asJobs calls action with a chain that will read some steps, and then removes its files.
-func (s Steps) asJobs(ctx context.Context, name string, steps []*Step, action func(*chain) error) error {
+func (s Steps) asJobs(ctx context.Context, steps []*Step, action func(*chain) error) error {
 	scans := new(plan.Union)
 	for _, step := range steps {
 		scans.Branches = append(scans.Branches, step.Scan())
 	}
-	q := numbered(scans)
+	q := s.e.numbered(scans)
 	q.Settings = s.settings
 	dir, remove, err := s.e.workDir(ctx, q, "")
 	if err != nil {
@@ -54,7 +53,7 @@ func (s Steps) asJobs(ctx context.Context, name string, steps []*Step, action fu
 	}
 	defer remove()
 	_, readers := ancestry(steps...)
-	return action(&chain{jobRunner: jobRunner{s.e}, ctx: ctx, name: name, workDir: dir, readers: readers, joined: map[*Step]pending{}})
+	return action(&chain{jobRunner: jobRunner{s.e}, ctx: ctx, workDir: dir, readers: readers, joined: map[*Step]pending{}})
 }
 
 // inline returns a step's plan with those of earlier steps in place of their scans.
@@ -63,7 +62,9 @@ func (c *chain) inline(step *Step) (p pending, err error) {
 		return p, nil
 	}
 	if made := step.derived(); made.root == nil {
-		p.root, err = c.saveIn(c.nextDir(), made.query, step.Partitions())
+		q := *made.query
+		q.inChain = true
+		p.root, err = c.saveIn(c.nextDir(), &q, step.Partitions())
 	} else {
 		p, err = c.join(made.root)
 	}
@@ -117,8 +118,8 @@ func (c *chain) finish(p pending) (pending, error) {
 }
 
 func (c *chain) nextJob(root plan.Node) *query {
-	q := numbered(root)
-	q.title = fmt.Sprintf("%s, job %d", c.name, max(c.jobs, 1))
+	q := c.numbered(root)
+	q.inChain = true
 	return q
 }
 
@@ -193,7 +194,7 @@ func (r jobRunner) withStepsAsFiles(ctx context.Context, q *query, run func(*que
 	if len(steps) == 0 {
 		return run(q)
 	}
-	return r.Steps(q.Settings).asJobs(ctx, queryTitle, steps, func(c *chain) error {
+	return r.Steps(q.Settings).asJobs(ctx, steps, func(c *chain) error {
 		tables := map[int]*plan.Table{}
 		for _, step := range steps {
 			p, err := c.inline(step)

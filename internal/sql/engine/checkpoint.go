@@ -58,7 +58,7 @@ func (r graphRunner) save(ctx context.Context, q *query, workDir string) (dir st
 	if err != nil {
 		return "", err
 	}
-	dir, g.Keep = jobDir(workDir, 0), true
+	ctx, dir, g.Keep = r.showing(ctx, q), jobDir(workDir, 0), true
 	if _, _, err = saveDefinition.Run(ctx, r.app, graphToSave{g, dir}); err == nil {
 		r.measureFilled(ctx, g)
 	}

@@ -53,6 +53,8 @@ type Settings struct {
 	FillSlots bool
 	// Level says where Cache keeps its table.
 	Level lineage.Level
+	// Title names that table on the job tracker's pages, if its own name says too little.
+	Title string
 }
 
 // An Engine runs optimized plans. It is safe for concurrent use.
@@ -108,7 +110,7 @@ func (e *engine) As(kind Kind) Engine { return &engine{e.app, kind, e.tableSet} 
 type runner interface {
 	// stream returns the last stage's rows.
 	stream(ctx context.Context, q *query) columns.Stream
-	// describe lays the stages out for EXPLAIN.
+	// describe lays the stages out, for EXPLAIN and for the job tracker's pages.
 	describe(x *explainer)
 	// summary says in a sentence how they run.
 	summary(p *physical.Plan) string
@@ -126,14 +128,19 @@ type clusterRunner interface {
 type query struct {
 	physical.Plan
 	Settings
-	// counters, if it isn't nil, has the tasks analyze, and gets what they count.
-	counters meter.Counters
-	title    string // the name of its one job on MapReduce, if it is part of a chain
+	measuring   pipeline.Measuring
+	figures     meter.Operators // If it analyzes, this gets what its operators have done.
+	earlierJobs int             // that MapReduce has run for the same origin
+	inChain     bool            // More jobs may follow its own.
+}
+
+func (e *engine) newQuery(p *physical.Plan) *query {
+	return &query{Plan: *p, measuring: pipeline.Measuring{Plan: int(driver.State[numbers](e.app).plans.Add(1))}}
 }
 
 const (
 	definitionName = "tandem sql" // It is taken in both engines, so it is one that no user would choose.
-	queryTitle     = "query"      // It names a query's jobs.
+	queryTitle     = "query"      // It names a query in the cached engine's errors.
 )
 
 func (e *engine) divide(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings, streamed bool) (*query, error) {
@@ -156,7 +163,9 @@ func (e *engine) divide(ctx context.Context, node plan.Node, ids *plan.IDs, sett
 	if e.kind == MapReduce && slices.ContainsFunc(divided.Scans(), needsCachedEngine) {
 		return nil, errNoDatasets
 	}
-	return &query{Plan: *divided, Settings: settings}, err
+	q := e.newQuery(divided)
+	q.Settings = settings
+	return q, err
 }
 
 // needsCachedEngine reports whether a scan reads a dataset that isn't a step.

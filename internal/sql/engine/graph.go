@@ -18,10 +18,10 @@ import (
 
 // A graph is what the cached engine builds its operators from, on the driver and in each task.
 type graph struct {
-	Plan    physical.Plan
-	Tables  map[int]lineage.Dataset[Block]
-	Analyze bool
-	Keep    bool // Its rows will be stored, so their batches should be well filled.
+	Plan      physical.Plan
+	Tables    map[int]lineage.Dataset[Block]
+	Measuring pipeline.Measuring
+	Keep      bool // Its rows will be stored, so their batches should be well filled.
 }
 
 // rows returns the operator of the plan's last stage.
@@ -72,7 +72,9 @@ func (g *graph) source(t pipeline.Task, from physical.Source, exchanges []*linea
 	op := lineage.NewOperator(fmt.Sprint("Stage ", t.Stage+1), func(p lineage.Partition, yield func([]columns.Batch) bool) {
 		t := t
 		t.Context, t.Partition = p.Attempt(), p.Index
-		t.Analyze = g.Analyze && !p.Sampling() // A stage that is sampled will run again, and must count once.
+		if !p.Sampling() { // A stage that is sampled will run again, and must count once.
+			t.Measuring = g.Measuring
+		}
 		t.Open = func(leaf plan.Node, partition int) columns.Stream {
 			parent := p.Parent(parentOf[leaf])
 			parent.Index = partition

@@ -24,7 +24,8 @@ type jobArgument struct {
 	Number  int
 	WorkDir string
 	To      *plan.Destination // nil if it writes to the work folder
-	Analyze bool
+
+	Measuring pipeline.Measuring
 }
 
 var jobDefinition = mapred.Define(definitionName, func(a jobArgument) mapred.Job {
@@ -142,7 +143,7 @@ func (b *jobBuilder) sample(t *mapred.Task, input int, splits []records.Split, l
 		return err
 	}
 	if in.Job == noJob {
-		b.Analyze = false // The stage will run again, and must count once.
+		b.Measuring = pipeline.Measuring{} // The stage will run again, and must count once.
 		rows = b.run(t, in.fragment, 0, rows)
 	}
 	eachKey := pipeline.SortKeys(b.Plan.Stages[in.Stage])
@@ -193,7 +194,7 @@ func (b *jobBuilder) run(t *mapred.Task, f fragment, partition int, scanned colu
 	}
 	return pipeline.Task{
 		Context: t.Context, Stage: f.Stage, Source: f.Source, Sources: len(b.sources.stage(f.Stage)),
-		Partition: partition, Open: open, Analyze: b.Analyze,
+		Partition: partition, Open: open, Measuring: b.Measuring,
 	}.Run(b.Plan.Stages[f.Stage].Root)
 }
 

@@ -33,9 +33,9 @@ func (r localRunner) stream(ctx context.Context, q *query) columns.Stream {
 	return func(yield func(columns.Batch) error) error {
 		t := task.New(ctx, &task.Host{Slots: 1, Log: io.Discard}, r.app.FS(), wire.Launch{})
 		defer func() { _ = t.Fail(nil) }() // This frees its context.
-		err := pipeline.Task{Context: t, Sources: 1, Analyze: q.counters != nil}.Run(q.Stages[0].Root)(yield)
-		if q.counters != nil {
-			q.counters.Add(t.Meter.Stop().Counters)
+		err := pipeline.Task{Context: t, Sources: 1, Measuring: q.measuring}.Run(q.Stages[0].Root)(yield)
+		if q.figures != nil {
+			q.figures.Add(t.Meter.Operators.Totals())
 		}
 		return err
 	}
@@ -45,8 +45,7 @@ func (localRunner) summary(*physical.Plan) string {
 	return "The driver computes this by itself, with no job."
 }
 
-func (r localRunner) describe(x *explainer) {
-	x.line(0, "%s", r.summary(&x.Plan))
-	x.gap()
-	x.tree(1, 0)
+func (localRunner) describe(x *explainer) {
+	x.part(wire.PlanPart{})
+	x.tree(0, 0)
 }

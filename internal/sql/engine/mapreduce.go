@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/columns"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/engine/mapred"
@@ -50,9 +51,12 @@ func (r jobRunner) runJobs(ctx context.Context, q *query, jobs []job, workDir st
 }
 
 func (r jobRunner) runEach(ctx context.Context, q *query, jobs []job, workDir string, to *plan.Destination) error {
+	asked := requestOf(ctx)
+	q.earlierJobs = asked.jobsSoFar()
+	shown := r.showPlan(r, q, "")
 	for i, j := range jobs {
-		name := cmp.Or(q.title, fmt.Sprintf("%s, job %d of %d", queryTitle, i+1, len(jobs)))
-		argument := jobArgument{Plan: q.Plan, Job: j, Name: name, Number: i, WorkDir: workDir, Analyze: q.counters != nil}
+		name, ctx := r.showingJob(ctx, asked, q, shown, i)
+		argument := jobArgument{Plan: q.Plan, Job: j, Name: name, Number: i, WorkDir: workDir, Measuring: q.measuring}
 		if i == len(jobs)-1 {
 			argument.To = to
 		}
@@ -100,36 +104,36 @@ func (jobRunner) summary(p *physical.Plan) string {
 	return fmt.Sprintf("MapReduce runs this as %s, and keeps nothing in memory between jobs or queries.", plural(len(layOut(p)), "job"))
 }
 
-func (r jobRunner) describe(x *explainer) {
+func (q *query) jobNumber(index int) int { return q.earlierJobs + index + 1 }
+
+func (jobRunner) describe(x *explainer) {
 	jobs, sources := layOut(&x.Plan), sourcesOf{Plan: &x.Plan}
-	x.line(0, "%s", r.summary(&x.Plan))
 	for i, j := range jobs {
-		x.gap()
-		x.line(0, "Job %d", i+1)
+		x.part(wire.PlanPart{Title: fmt.Sprint("Job ", x.jobNumber(i)), Job: x.jobNumber(i)})
 		for _, side := range j.Sides {
-			x.line(1, "Side input: the files of job %d, which hold the rows of stage %d", side.Job+1, side.Stage+1)
+			x.line(0, "Side input: the files of job %d, which hold the rows of stage %d", x.jobNumber(side.Job), side.Stage+1)
 		}
 		for _, in := range j.Inputs {
 			describeMap(x, in, sources.at(in.fragment), j.Reduce != nil)
 		}
 		if f := j.Reduce; f != nil {
-			x.line(1, "Reduce, stage %d: %s", f.Stage+1, x.tasks(sources.at(*f)))
-			x.operators(2, f.Stage, sources.at(*f))
+			x.line(0, "Reduce, stage %d: %s", f.Stage+1, x.tasks(sources.at(*f)))
+			x.operators(1, f.Stage, sources.at(*f))
 		}
 		if i < len(jobs)-1 {
-			x.line(1, "Write the rows as files, for a later job")
+			x.line(0, "Write the rows as files, for a later job")
 		} else {
-			x.line(1, "Write the result as files, which the driver reads")
+			x.line(0, "Write the result as files, which the driver reads")
 		}
 	}
 }
 
 func describeMap(x *explainer, in mapInput, from physical.Source, sends bool) {
-	depth := 2
+	depth := 1
 	if in.Job == noJob {
-		x.line(1, "Map, stage %d: %s", in.Stage+1, x.tasks(from))
+		x.line(0, "Map, stage %d: %s", in.Stage+1, x.tasks(from))
 	} else {
-		x.line(1, "Map: a task for each split of the files of job %d", in.Job+1)
+		x.line(0, "Map: a task for each split of the files of job %d", x.jobNumber(in.Job))
 	}
 	if sends {
 		x.line(depth, "%s", x.exchange(in.Stage))

@@ -148,7 +148,7 @@ func TestLargeValuesAreMadeAFewRowsAtATime(t *testing.T) {
 		rows += b.Len
 		return nil
 	}))
-	if name := a.jobs[0].Job.Name; rows != n || name != "query" {
+	if name := a.jobs[0].Job.Name; rows != n || !strings.HasPrefix(name, "query ") {
 		t.Errorf("the job %q gave %d rows", name, rows)
 	}
 	a.expect(fmt.Sprintf("SELECT sum(id) FROM range(%d) WHERE id >= 100 AND %s LIKE '%%77'", n, wide), 20*(107+297)/2)

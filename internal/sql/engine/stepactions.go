@@ -10,20 +10,20 @@ import (
 )
 
 // Run computes some of a step's partitions, and gives yield their rows in the order of the list, with
-// their places in it. The batches are yield's to keep. The name is that of the action's jobs.
+// their places in it. The batches are yield's to keep. The name is that of the action, for errors.
 func (s Steps) Run(ctx context.Context, name string, step *Step, partitions []int, yield func(place int, b columns.Batch) error) error {
 	if len(partitions) == 0 {
 		return nil
 	}
 	if s.e.kind == MapReduce {
-		return plain(s.asJobs(ctx, name, []*Step{step}, func(c *chain) error { return c.run(step, partitions, yield) }))
+		return plain(s.asJobs(ctx, []*Step{step}, func(c *chain) error { return c.run(step, partitions, yield) }))
 	}
 	rows, err := s.e.datasetOf(step)
 	if err = cmp.Or(err, s.e.applyLevels(ctx)); err != nil {
 		return err
 	}
 	var stopped error
-	_, err = rows.StreamPartitions(ctx, name, partitions, func(place int, blocks []Block) bool {
+	_, err = rows.StreamPartitions(s.showing(ctx, step), name, partitions, func(place int, blocks []Block) bool {
 		stopped = yieldEach(blocks, Block.batch, func(b columns.Batch) error { return yield(place, b) })
 		return stopped == nil
 	})
@@ -31,11 +31,11 @@ func (s Steps) Run(ctx context.Context, name string, step *Step, partitions []in
 }
 
 // Write makes a file of each of a step's partitions.
-func (s Steps) Write(ctx context.Context, name string, step *Step, to plan.Destination) error {
+func (s Steps) Write(ctx context.Context, step *Step, to plan.Destination) error {
 	if s.e.kind != MapReduce {
-		return plain(graphRunner{s.e}.write(ctx, numbered(step.Scan()), to))
+		return plain(graphRunner{s.e}.write(ctx, s.e.numbered(step.Scan()), to))
 	}
-	return plain(s.asJobs(ctx, name, []*Step{step}, func(c *chain) error {
+	return plain(s.asJobs(ctx, []*Step{step}, func(c *chain) error {
 		last, err := c.inline(step)
 		if err != nil {
 			return err
@@ -47,8 +47,8 @@ func (s Steps) Write(ctx context.Context, name string, step *Step, to plan.Desti
 // Checkpoint computes a step now, and replaces its lineage with files, which last as long as it does.
 // They are in a new folder within dir, or within a scratch folder if that is empty. If none of those
 // can be had, the step keeps its lineage, as a local checkpoint must work where trackers share no files.
-func (s Steps) Checkpoint(ctx context.Context, name string, step *Step, dir string) error {
-	near, err := s.e.firstFile(ctx, numbered(step.Scan()))
+func (s Steps) Checkpoint(ctx context.Context, step *Step, dir string) error {
+	near, err := s.e.firstFile(ctx, s.e.numbered(step.Scan()))
 	if err != nil {
 		return err
 	}
@@ -59,26 +59,26 @@ func (s Steps) Checkpoint(ctx context.Context, name string, step *Step, dir stri
 	} else if err != nil {
 		return err
 	}
-	saved, err := s.save(ctx, name, step, dir)
+	saved, err := s.save(ctx, step, dir)
 	if err != nil {
 		remove()
 		return plain(err)
 	}
 	step.mu.Lock()
 	parents := step.parents
-	step.derivation = derivation{root: saved, query: numbered(saved)}
+	step.derivation = derivation{root: saved, query: s.e.numbered(saved)}
 	step.cleanup = append(step.cleanup, remove)
 	step.mu.Unlock()
 	return s.Release(ctx, parents...)
 }
 
 // save has the cached engine do it if the step is a dataset there, since later datasets refer to that very one.
-func (s Steps) save(ctx context.Context, name string, step *Step, dir string) (saved *plan.Scan, err error) {
+func (s Steps) save(ctx context.Context, step *Step, dir string) (saved *plan.Scan, err error) {
 	step.mu.Lock()
 	isDataset := step.rows != nil
 	step.mu.Unlock()
 	if s.e.kind == MapReduce && !isDataset {
-		err = s.asJobs(ctx, name, []*Step{step}, func(c *chain) error {
+		err = s.asJobs(ctx, []*Step{step}, func(c *chain) error {
 			last, err := c.inline(step)
 			if err == nil {
 				saved, err = c.saveIn(dir, c.nextJob(last.root), step.Partitions())
@@ -91,7 +91,7 @@ func (s Steps) save(ctx context.Context, name string, step *Step, dir string) (s
 	if err = cmp.Or(err, s.e.applyLevels(ctx)); err != nil {
 		return nil, err
 	}
-	if _, err := rows.Checkpoint(ctx, dir); err != nil {
+	if _, err := rows.Checkpoint(s.showing(ctx, step), dir); err != nil {
 		return nil, err
 	}
 	return s.e.scanOfParts(ctx, rows.CheckpointDir(), step.table.Schema, step.Partitions())

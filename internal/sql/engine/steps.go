@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -19,6 +20,7 @@ import (
 // On the cached engine each step is a dataset, so a plan never grows with its lineage, and a shuffle
 // serves later actions too. MapReduce joins the steps into jobs anew for each action.
 type Step struct {
+	name    string
 	table   *plan.Table
 	holders atomic.Int64 // its maker, later steps and running actions
 
@@ -27,6 +29,7 @@ type Step struct {
 	rows    *lineage.Dataset[Block] // nil until the cached engine needs it
 	level   *lineage.Level          // nil unless it is to be persisted
 	keptAt  *lineage.Level          // nil unless rows is persisted
+	title   string                  // of its stored partitions
 	cleanup []func()
 }
 
@@ -35,6 +38,7 @@ type derivation struct {
 	root    plan.Node // nil if the planner has divided a query
 	query   *query
 	parents []*Step
+	shown   *shownPlan // nil until the cached engine needs the step, and after a checkpoint
 }
 
 // Table returns the table of the step's rows.
@@ -75,11 +79,11 @@ func (e *engine) Steps(settings Settings) Steps { return Steps{e, settings} }
 // its top. The caller must hold the steps that it scans. cleanup, unless it is nil, is called when
 // the step has gone.
 func (s Steps) Add(name string, root plan.Node, cleanup func()) *Step {
-	return s.add(name, &Step{derivation: derivation{root: root, query: numbered(root)}}, physical.NumberedPartitions(root), cleanup)
+	return s.add(&Step{name: name, derivation: derivation{root: root, query: s.e.numbered(root)}}, physical.NumberedPartitions(root), cleanup)
 }
 
 // numbered returns the query of a plan over steps.
-func numbered(root plan.Node) *query { return &query{Plan: *physical.DivideNumbered(root)} }
+func (e *engine) numbered(root plan.Node) *query { return e.newQuery(physical.DivideNumbered(root)) }
 
 // AddQuery is Add for any optimized plan, which is divided now. It runs no job.
 func (s Steps) AddQuery(ctx context.Context, name string, node plan.Node, ids *plan.IDs, cleanup func()) (*Step, error) {
@@ -87,7 +91,7 @@ func (s Steps) AddQuery(ctx context.Context, name string, node plan.Node, ids *p
 	if err != nil {
 		return nil, err
 	}
-	step := &Step{derivation: derivation{query: q}}
+	step := &Step{name: name, derivation: derivation{query: q}}
 	rows, err := s.e.datasetOf(step)
 	if err != nil {
 		return nil, err
@@ -97,12 +101,12 @@ func (s Steps) AddQuery(ctx context.Context, name string, node plan.Node, ids *p
 		rows.Forget()
 		return nil, plain(err)
 	}
-	return s.add(name, step, partitions, cleanup), nil
+	return s.add(step, partitions, cleanup), nil
 }
 
-func (s Steps) add(name string, step *Step, partitions int, cleanup func()) *Step {
+func (s Steps) add(step *Step, partitions int, cleanup func()) *Step {
 	schema := resultSchema(&step.query.Plan)
-	step.table = &plan.Table{Name: name, Schema: schema, Partitions: partitions, Statistics: unknownSize(schema)}
+	step.table = &plan.Table{Name: step.name, Schema: schema, Partitions: partitions, Statistics: unknownSize(schema)}
 	if cleanup != nil {
 		step.cleanup = append(step.cleanup, cleanup)
 	}
@@ -162,15 +166,19 @@ func (e *engine) datasetOf(step *Step) (lineage.Dataset[Block], error) {
 		if err != nil {
 			return lineage.Dataset[Block]{}, err
 		}
-		step.rows = new(stepDefinition.New(e.app, g))
+		step.rows, step.shown = new(stepDefinition.New(e.app, g)), e.showPlan(graphRunner{e}, step.query, step.name)
 	}
 	return *step.rows, nil
 }
 
 var stepDefinition = lineage.Define[graph, Block]("tandem RDD", func(g graph) *lineage.Operator { return g.blocks() })
 
-// Persist has the cached engine keep each partition when it next computes it.
-func (s Steps) Persist(step *Step, level lineage.Level) {
+// Persist has the cached engine keep each partition when it next computes it. The title names
+// them on the job tracker's pages.
+func (s Steps) Persist(step *Step, level lineage.Level, title string) {
+	step.mu.Lock()
+	step.title = public(cmp.Or(title, step.name), maxLine)
+	step.mu.Unlock()
 	s.e.setLevel(step, &level)
 }
 
@@ -213,6 +221,9 @@ func (s *Step) applyLevel(ctx context.Context, caches bool) error {
 	was, level := s.keptAt, s.level
 	if !caches {
 		level = nil
+	}
+	if s.rows != nil && level != nil {
+		s.rows.SetName(s.title)
 	}
 	if s.rows == nil || level == nil && was == nil || level != nil && was != nil && *level == *was {
 		return nil

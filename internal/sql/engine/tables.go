@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"example.com/tandem/internal/engine/lineage"
 	"example.com/tandem/internal/sql/optimize"
 	"example.com/tandem/internal/sql/physical"
+	"example.com/tandem/internal/sql/pipeline"
 	"example.com/tandem/internal/sql/plan"
 	"example.com/tandem/internal/sql/sqlerr"
 )
@@ -27,6 +29,7 @@ type table struct {
 	step       *Step // If it isn't nil, it stands for the fields below.
 	rows       lineage.Dataset[Block]
 	fileScans  []*plan.Scan // that it is made from
+	shown      *shownPlan   // of a cached table
 	cached     bool
 	unmeasured bool // It is cached, and its statistics are estimates.
 }
@@ -65,7 +68,7 @@ func (e *engine) graphOf(ctx context.Context, q *query) (graph, error) {
 }
 
 func (e *engine) graphOver(q *query) (g graph, err error) {
-	g = graph{Plan: q.Plan, Tables: map[int]lineage.Dataset[Block]{}, Analyze: q.counters != nil}
+	g = graph{Plan: q.Plan, Tables: map[int]lineage.Dataset[Block]{}, Measuring: q.measuring}
 	for _, scan := range q.Scans() {
 		if t, found := e.find(scan.Table.Dataset); t.step != nil {
 			if g.Tables[scan.Table.Dataset], err = e.datasetOf(t.step); err != nil {
@@ -127,18 +130,20 @@ func (e *engine) Register(name string, schema columns.Schema, rows lineage.Datas
 }
 
 func (e *engine) Dataset(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings) (lineage.Dataset[Block], error) {
-	t, err := e.tableOf(ctx, node, ids, settings)
-	return t.rows, err
-}
-
-func (e *engine) tableOf(ctx context.Context, node plan.Node, ids *plan.IDs, settings Settings) (table, error) {
 	if e.kind == MapReduce {
-		return table{}, errNoDatasets
+		return lineage.Dataset[Block]{}, errNoDatasets
 	}
 	q, err := e.divide(ctx, node, ids, settings, false)
 	if err != nil {
-		return table{}, err
+		return lineage.Dataset[Block]{}, err
 	}
+	// Its jobs are no query's. And a chain reuses a step only if its argument is the same, whatever ran before it.
+	q.measuring = pipeline.Measuring{}
+	t, err := e.tableOf(ctx, q)
+	return t.rows, err
+}
+
+func (e *engine) tableOf(ctx context.Context, q *query) (table, error) {
 	g, err := e.graphOf(ctx, q)
 	if err != nil {
 		return table{}, err
@@ -151,16 +156,23 @@ func (e *engine) Cache(ctx context.Context, name string, node plan.Node, ids *pl
 	if e.kind != Cached {
 		return nil, nil
 	}
-	t, err := e.tableOf(ctx, node, ids, settings)
+	q, err := e.divide(ctx, node, ids, settings, false)
 	if err != nil {
 		return nil, err
 	}
+	t, err := e.tableOf(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	title := public(cmp.Or(settings.Title, name), maxLine)
+	t.rows.SetName(title)
+	t.shown = e.showPlan(graphRunner{e}, q, "Caching "+title)
 	estimate := optimize.Estimate(node)
 	t.current = &plan.Table{Name: name, Schema: plan.Schema(node.Output()), Statistics: plan.Statistics{Rows: estimate.Rows, Bytes: estimate.Bytes}}
 	t.cached, t.unmeasured = true, !eager
 	err = t.rows.Persist(settings.Level, 1)
 	if err == nil && eager {
-		t.current.Statistics, err = measure(ctx, e.app, t)
+		t.current.Statistics, err = measure(e.showingPlan(ctx, t.shown), e.app, t)
 	}
 	if err != nil {
 		_ = t.rows.Release(ctx) // Otherwise it goes with the application.

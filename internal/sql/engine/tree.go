@@ -17,7 +17,7 @@ func (e *engine) Tree(ctx context.Context, node plan.Node, ids *plan.IDs, settin
 		root = &plan.Limit{Input: root, Count: x.Count, Offset: x.Offset}
 	}
 	shown := map[int]bool{}
-	x.text.WriteString(plan.Draw(root, func(node plan.Node) (string, []plan.Node) {
+	tree := plan.Draw(root, func(node plan.Node) (string, []plan.Node) {
 		switch n := node.(type) {
 		case *physical.Receive:
 			if shown[n.Stage] {
@@ -31,8 +31,6 @@ func (e *engine) Tree(ctx context.Context, node plan.Node, ids *plan.IDs, settin
 			}
 		}
 		return x.describe(node), node.Inputs()
-	}))
-	x.gap()
-	x.line(0, "%s", e.runnerOf(x.query).summary(&x.Plan))
-	return x.text.String(), nil
+	})
+	return tree + "\n" + e.runnerOf(x.query).summary(&x.Plan) + "\n", nil
 }

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"fmt"
-	"time"
 
 	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/columns"
@@ -10,44 +9,35 @@ import (
 	"example.com/tandem/internal/sql/plan"
 )
 
-// Figures are what one operator has done, in all its tasks.
-type Figures struct {
-	Tasks       int64
-	Rows, Bytes int64         // that it made
-	Time        time.Duration // its own, without that of its inputs or its reader
+// Measuring says what a plan's tasks record of each operator. The zero value records nothing.
+type Measuring struct {
+	// Plan tells the plan from the others of its application, since one task may run several.
+	Plan int
+	// Analyze adds the sizes of the rows, which can take a pass over them, and lifts maxOperators.
+	Analyze bool
 }
 
-// FiguresOf finds an operator's figures among the counters of tasks that analyzed. A stage's
-// operators are numbered in the order of physical.Walk.
-func FiguresOf(counters meter.Counters, stage, operator int) Figures {
-	get := func(what string) int64 { return counters[counterName(stage, operator, what)] }
-	return Figures{get("TASKS"), get("ROWS"), get("BYTES"), time.Duration(get("NANOSECONDS"))}
+// maxOperators bounds those of one attempt, since their figures pass through the job tracker's log.
+const maxOperators = 1000
+
+// Operator names one of the plan's. A stage's operators are numbered in the order of physical.Walk.
+func (m Measuring) Operator(stage, number int) meter.OperatorID {
+	return meter.OperatorID(fmt.Sprintf("%d.%d.%d", m.Plan, stage, number))
 }
 
-func counterName(stage, operator int, what string) string {
-	return fmt.Sprintf("SQL_%d_%d_%s", stage, operator, what)
-}
-
-// probes measure a task's operators. Just one of those is at work at a time.
+// probes measure a task's operators.
 type probes struct {
 	Task
 	numbers map[plan.Node]int
-	working *int64 // the time of that operator
-	since   time.Time
 }
 
 func newProbes(t Task, root plan.Node) *probes {
-	p := &probes{Task: t, numbers: map[plan.Node]int{}, working: new(int64), since: time.Now()}
+	if t.Plan == 0 {
+		return nil
+	}
+	p := &probes{Task: t, numbers: map[plan.Node]int{}}
 	physical.Walk(root, func(node plan.Node) { p.numbers[node] = len(p.numbers) })
 	return p
-}
-
-// enter charges the time from now on to an operator, and returns the one that was at work.
-func (p *probes) enter(operator *int64) *int64 {
-	now, left := time.Now(), p.working
-	*left += int64(now.Sub(p.since))
-	p.working, p.since = operator, now
-	return left
 }
 
 // measure returns the same rows. With nil probes it does nothing.
@@ -55,17 +45,22 @@ func (p *probes) measure(node plan.Node, rows columns.Stream) columns.Stream {
 	if p == nil {
 		return rows
 	}
-	counter := func(what string) *int64 { return p.Meter.Counter(counterName(p.Stage, p.numbers[node], what)) }
-	*counter("TASKS") = 1
-	count, bytes, own := counter("ROWS"), counter("BYTES"), counter("NANOSECONDS")
 	return func(yield func(columns.Batch) error) error {
-		reader := p.enter(own)
-		defer p.enter(reader)
+		clock := &p.Meter.Operators
+		if clock.Len() >= maxOperators && !p.Analyze {
+			return rows(yield)
+		}
+		own := clock.Cell(p.Operator(p.Stage, p.numbers[node]))
+		reader := clock.Enter(own)
+		defer clock.Enter(reader)
 		return rows(func(b columns.Batch) error {
-			p.enter(new(int64)) // Measuring is nobody's work.
-			*count, *bytes = *count+int64(b.Len), *bytes+b.PlainSize()
-			p.enter(reader)
-			defer p.enter(own)
+			own.Rows += int64(b.Count())
+			if p.Analyze {
+				clock.Enter(nil) // Measuring is nobody's work.
+				own.Bytes += b.PlainSize()
+			}
+			clock.Enter(reader)
+			defer clock.Enter(own)
 			return yield(b)
 		})
 	}

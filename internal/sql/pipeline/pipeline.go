@@ -28,8 +28,7 @@ type Task struct {
 	Partition       int
 	// Open returns a partition of a plan.Scan or a physical.Receive. It is the task's own, but below a plan.Pick.
 	Open func(leaf plan.Node, partition int) columns.Stream
-	// Analyze has each operator add its [Figures] to the attempt's counters.
-	Analyze bool
+	Measuring
 }
 
 // Run returns the task's rows. A value or a query that is wrong fails it for good.
@@ -45,10 +44,7 @@ func (t Task) Run(root plan.Node) columns.Stream {
 				err = task.Permanent(err)
 			}
 		}()
-		c := compiler{Task: t, joins: new(join.Budget)}
-		if t.Analyze {
-			c.probes = newProbes(t, root)
-		}
+		c := compiler{Task: t, joins: new(join.Budget), probes: newProbes(t, root)}
 		return c.stream(root)(yield)
 	}
 }
@@ -57,7 +53,7 @@ func (t Task) Run(root plan.Node) columns.Stream {
 type compiler struct {
 	Task
 	joins  *join.Budget
-	probes *probes // nil unless the task analyzes
+	probes *probes // nil unless the task measures
 }
 
 // partition numbers the task among those that run the branch, for functions such as rand.

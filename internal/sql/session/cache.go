@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"strings"
 
 	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/plan"
@@ -19,7 +20,8 @@ import (
 type cache struct {
 	moment  moment // so that the rows are the same on an engine that computes them each time
 	level   Level
-	emptied bool // What it reads has changed at some time.
+	site    string // where a program asked for it
+	emptied bool   // What it reads has changed at some time.
 
 	table  *plan.Table // nil until a query on an engine that keeps tables has read it
 	reads  map[*relation]*plan.Table
@@ -105,8 +107,11 @@ func (s scope) fill(r *relation, wish *cache, eager bool) (*cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	filled := &cache{moment: wish.moment, level: wish.level, emptied: wish.emptied, reads: own.reads(), byName: own.byName}
+	filled := &cache{moment: wish.moment, level: wish.level, site: wish.site, emptied: wish.emptied, reads: own.reads(), byName: own.byName}
 	own.settings.stages.Level = s.harness.Level(wish.level.storage())
+	if r.key.space == unlisted {
+		own.settings.stages.Title = frameTitle(node, wish.site)
+	}
 	if filled.table, err = s.engine.Cache(s.ctx, r.name, node, own.ids, own.settings.stages, eager); filled.table == nil {
 		return nil, err
 	}
@@ -117,6 +122,19 @@ func (s scope) fill(r *relation, wish *cache, eager bool) (*cache, error) {
 		return other, s.free(s.ctx, filled)
 	}
 	return nil, s.free(s.ctx, filled)
+}
+
+// frameTitle names a cached frame, which has no name of its own, by its first columns and its site.
+func frameTitle(node plan.Node, site string) string {
+	const most = 3
+	var names []string
+	for _, column := range node.Output() {
+		names = append(names, column.Name)
+	}
+	if len(names) > most+1 {
+		names = append(names[:most], "…")
+	}
+	return strings.TrimSuffix("DataFrame("+strings.Join(names, ", ")+") at "+site, " at ")
 }
 
 func (s *Session) free(ctx context.Context, c *cache) error {

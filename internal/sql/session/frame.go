@@ -79,7 +79,8 @@ func (s *Session) DatasetFrame(name string, schema columns.Schema, rows lineage.
 }
 
 // Cache returns a frame of the same rows, which the engine keeps once a query has computed them.
-func (s *Session) Cache(f Frame) Frame {
+// The site is where the program asks for that.
+func (s *Session) Cache(f Frame, site string) Frame {
 	if f.cached != nil && s.cacheOf(f.cached) != nil {
 		return f
 	}
@@ -89,7 +90,7 @@ func (s *Session) Cache(f Frame) Frame {
 	if alias, isAliased := f.Query.(*syntax.Aliased); isAliased {
 		kept.Query = &syntax.Aliased{Input: kept.Query, Name: alias.Name}
 	}
-	wish := &cache{moment: s.nextMoment(time.Now()), level: DefaultLevel}
+	wish := &cache{moment: s.nextMoment(time.Now()), level: DefaultLevel, site: site}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.caches[r] = wish

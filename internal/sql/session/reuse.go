@@ -27,7 +27,7 @@ type binding struct {
 func (s *Session) Persist(ctx context.Context, f Frame, level Level) error {
 	a, holder, err := s.holderOf(ctx, f)
 	if err == nil && level.keeps() {
-		s.replaceCache(holder, nil, &cache{moment: a.moment, level: level})
+		s.replaceCache(holder, nil, &cache{moment: a.moment, level: level, site: engine.SiteOf(ctx)})
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func (s *Shared) everyCache() (all []heldCache) {
 
 // empty frees a cache's rows. The next query that reads it fills it again.
 func (a *analysis) empty(held heldCache) error {
-	if !held.owner.replaceCache(held.of, held.cache, &cache{moment: a.moment, level: held.level, emptied: true}) {
+	if !held.owner.replaceCache(held.of, held.cache, &cache{moment: a.moment, level: held.level, site: held.site, emptied: true}) {
 		return nil
 	}
 	return held.owner.free(a.ctx, held.cache)

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import linecache
-import os
 import reprlib
-import sys
 import threading
 from collections.abc import Callable, Iterator
-from types import FrameType
 from typing import Any
 
+from tandem_pyspark.callers import caller
 from tandem_pyspark.compare.channel import Channel
 from tandem_pyspark.compare.fingerprints import fingerprint
 from tandem_pyspark.compare.iterators import ReadAhead
@@ -22,7 +19,6 @@ Observer = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 # It is given an action's name, the object that it was called on, and what it returned.
 Describe = Callable[[str, Any, Any], Result]
 
-OWN_MODULES = ("tandem_pyspark.actions", "tandem_pyspark.compare.")
 SHOWN_ROWS = 10
 ROWS_PER_MESSAGE = 1000
 
@@ -91,11 +87,5 @@ class Rounds:
 
 def place_of(name: str) -> dict[str, str]:
     """Returns the label and the text of the script's line, with the name of the method that it called."""
-    frame: FrameType = sys._getframe()
-    while frame.f_back and str(frame.f_globals.get("__name__")).startswith(("pyspark.", "tandem_pyspark.")):
-        function, is_ours = frame.f_code.co_name, frame.f_globals["__name__"].startswith(OWN_MODULES)
-        if not is_ours and function[0].isalpha() and not function.startswith("wrap"):
-            name = function
-        frame = frame.f_back
-    file, line = frame.f_code.co_filename, frame.f_lineno
-    return {"label": f"{os.path.basename(file)}:{line} {name}", "source": linecache.getline(file, line).strip()[:200]}
+    action, site, source = caller(name)
+    return {"label": f"{site} {action}", "source": source[:200]}

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from tandem_pyspark.rdd import errors, wire
 from tandem_pyspark.rdd.jobs import Jobs, ctrl_c_deferred
+from tandem_pyspark.rdd.sites import Site
 from tandem_pyspark.shared.driver import Sharing
 from tandem_pyspark.worker.call import PYTHON_VERSION
 
@@ -65,6 +66,8 @@ class Connection:
         request: dict[str, Any] = {"python": PYTHON_VERSION, **fields}
         if action:
             request["action"] = {**action, "node": node.id} if node else action
+            if isinstance(action.get("name"), Site):
+                request["action"] = {**request["action"], "source": action["name"].source}
         with self._lock:
             nodes = node.lineage(lambda each: each.sent) if node else []
             frames = [frame for each in nodes for frame in each.offer()]

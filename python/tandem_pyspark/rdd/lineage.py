@@ -26,6 +26,8 @@ def name(self: RDD[Any]) -> str | None:
 
 def setName(self: RDD[T], name: str) -> RDD[T]:
     self._node.name = name or None
+    if self._node.level:
+        self._node.persist(self._node.level)  # The job tracker's pages show its partitions under its name.
     return self
 
 

@@ -113,7 +113,8 @@ class Node:
         """Blocks are always pickled, and a lost one is computed again, so a level says only where they go."""
         memory, disk = bool(self.level and self.level.useMemory), bool(self.level and self.level.useDisk)
         places = "MEMORY_AND_DISK" if memory and disk else "MEMORY_ONLY" if memory else "DISK_ONLY" if disk else "NONE"
-        return {"node": self.id, "level": places}
+        kind, number = self.shown[-1]
+        return {"node": self.id, "level": places, "name": self.name or f"{kind}[{number}] at {self.site.partition(' at ')[2]}"}
 
     def act(self, action: dict[str, Any]) -> Generator[Frame, None, None]:
         """Runs an action's jobs, and then writes the checkpoints that were waiting for one."""

@@ -7,11 +7,18 @@ import sys
 from types import FrameType
 
 from tandem_pyspark.actions import PACKAGE
+from tandem_pyspark.callers import source_of
 
 FAMILIES = os.path.dirname(__file__) + os.sep
 
 
-def call_site() -> str:
+class Site(str):
+    """Where a method was called, with the script's line there."""
+
+    source = ""
+
+
+def call_site() -> Site:
     """Returns the method that the script called, and where, as in "map at wheat.py:3"."""
     method = "RDD"
     frame: FrameType | None = sys._getframe(1)
@@ -20,4 +27,8 @@ def call_site() -> str:
         if frame.f_code.co_filename.startswith(FAMILIES) and name[0].isalpha():
             method = name
         frame = frame.f_back
-    return f"{method} at {os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else method
+    if not frame:
+        return Site(method)
+    site = Site(f"{method} at {os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}")
+    site.source = source_of(frame)
+    return site

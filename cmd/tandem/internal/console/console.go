@@ -15,6 +15,7 @@ import (
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/sql/cast"
+	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/session"
 	"example.com/tandem/internal/sql/syntax"
 )
@@ -63,7 +64,7 @@ type outcome struct {
 // Run runs a script's statements, up to the first that fails.
 func (c *Console) Run(ctx context.Context, script *Script) error {
 	for _, statement := range script.Statements {
-		how, err := c.run(ctx, statement)
+		how, err := c.run(ctx, script, statement)
 		if err != nil {
 			return script.Locate(statement, err)
 		}
@@ -76,9 +77,9 @@ func (c *Console) Run(ctx context.Context, script *Script) error {
 
 var errCut = errors.New("enough rows have been printed")
 
-func (c *Console) run(ctx context.Context, statement syntax.Statement) (how outcome, err error) {
+func (c *Console) run(ctx context.Context, script *Script, statement syntax.Statement) (how outcome, err error) {
 	defer progress.Clear(ctx)
-	ctx, noteTotals := watchTotals(ctx)
+	ctx, noteTotals := watchTotals(engine.WithOrigin(ctx, script.Origin(statement)))
 	defer noteTotals()
 	start := time.Now()
 	result, err := c.Session.Run(ctx, statement, c.Parameters)

@@ -3,12 +3,14 @@ package console
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"example.com/tandem/internal/base/prose"
+	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/parse"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
@@ -38,6 +40,17 @@ func (s *Script) Add(file, text string) error {
 	return nil
 }
 
+// Origin returns a statement's text, and its file and line if it came from a file.
+func (s *Script) Origin(statement syntax.Statement) engine.Origin {
+	origin, place := engine.Origin{Text: statement.Text()}, statement.Place()
+	if file := s.files[place.Text]; file != "" {
+		origin.Site = fmt.Sprintf("%s:%d", filepath.Base(file), lineOf(place))
+	}
+	return origin
+}
+
+func lineOf(place sqlerr.Place) int { return 1 + strings.Count(place.Text[:place.Start], "\n") }
+
 // Locate adds to a statement's error the file and the place that it is about. The place may be
 // in an earlier text, which made a view. An error with no place gets the statement's.
 func (s *Script) Locate(statement syntax.Statement, err error) error {
@@ -48,7 +61,7 @@ func (s *Script) Locate(statement syntax.Statement, err error) error {
 	if mistake, ok := errors.AsType[*sqlerr.Error](err); ok && mistake.Place.Text != "" {
 		place = mistake.Place
 	} else if len(s.Statements) > 1 {
-		err = fmt.Errorf("the statement at line %d: %w", 1+strings.Count(place.Text[:place.Start], "\n"), err)
+		err = fmt.Errorf("the statement at line %d: %w", lineOf(place), err)
 	}
 	return located{s.files[place.Text], err}
 }

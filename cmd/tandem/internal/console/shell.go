@@ -141,7 +141,7 @@ func (s *shell) execute(ctx context.Context, text string) {
 		fmt.Fprintln(s.screen, err)
 	}
 	for _, statement := range script.Statements {
-		how, err := s.run(ctx, statement)
+		how, err := s.run(ctx, &script, statement)
 		switch {
 		case err == nil:
 			fmt.Fprintln(s.screen, how.summary())

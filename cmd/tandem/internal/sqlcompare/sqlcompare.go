@@ -136,6 +136,7 @@ func (r *run) prepare(ctx context.Context, statements []syntax.Statement) error 
 
 func (r *run) cacheTables(ctx context.Context) error {
 	for _, table := range r.work.Tables {
+		ctx := engine.WithOrigin(ctx, engine.Origin{Title: "cache table " + table.Name})
 		if _, err := r.session.Run(ctx, &syntax.Cache{Table: syntax.Name{Parts: []string{table.Name}}}, session.Parameters{}); err != nil {
 			return fmt.Errorf("caching the table %s: %w", table.Name, err)
 		}
@@ -164,7 +165,12 @@ func (r *run) one(ctx context.Context, statement syntax.Statement) error {
 	}
 	r.seed++
 	r.session.FixMoment(r.now, r.seed)
-	result, err := r.session.Run(ctx, statement, r.work.Parameters)
+	origin := r.work.Origin(statement)
+	origin.Title = "preparation"
+	if isRound(statement) {
+		origin.Title = fmt.Sprint("query ", len(r.answers.Queries)+1) // The report numbers them so.
+	}
+	result, err := r.session.Run(engine.WithOrigin(ctx, origin), statement, r.work.Parameters)
 	if err != nil || !isRound(statement) {
 		return err
 	}

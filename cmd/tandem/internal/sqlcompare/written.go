@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/tandem/cmd/tandem/internal/answer"
+	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/session"
 	"example.com/tandem/internal/sql/sqlerr"
 	"example.com/tandem/internal/sql/syntax"
@@ -57,6 +58,7 @@ func (r *run) readBack(ctx context.Context) error {
 				return fmt.Errorf("reading back %s: %w", o.label, err)
 			}
 		}
+		ctx := engine.WithOrigin(ctx, engine.Origin{Title: "read back " + o.label})
 		result, err := r.session.Run(ctx, &syntax.QueryStatement{Query: &syntax.Table{Name: o.table}}, r.work.Parameters)
 		if err != nil && sqlerr.Class(err) == "TABLE_OR_VIEW_NOT_FOUND" {
 			continue // The script has dropped it.
