@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/tandem/internal/data/columns"
+	"example.com/tandem/internal/sql/engine"
 	"example.com/tandem/internal/sql/types"
 )
 
@@ -19,6 +20,18 @@ func TestScriptsFromWindows(t *testing.T) {
 		var s Script
 		if err := s.Add("q.sql", saved); err != nil || len(s.Statements) != 2 || s.Statements[0].Text() != "SELECT 'é'" {
 			t.Errorf("%q gave %v, %v", saved, s.Statements, err)
+		}
+	}
+}
+
+func TestAStatementHasItsFileAndLine(t *testing.T) {
+	var s Script
+	if err := errors.Join(s.Add("", "SELECT 1"), s.Add("reports/q.sql", "SELECT 2;\n-- a comment\n\nSELECT\n3;")); err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []engine.Origin{{Text: "SELECT 1"}, {Text: "SELECT 2", Site: "q.sql:1"}, {Text: "SELECT\n3", Site: "q.sql:4"}} {
+		if got := s.Origin(s.Statements[i]); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
 }

@@ -1,0 +1,53 @@
+package connect
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tandem/internal/base/wire"
+	"example.com/tandem/internal/testkit/pysparktest"
+)
+
+// The script is a plain client at first, and then one as `tandem pyspark` makes it.
+const askingScript = `from pyspark.sql import SparkSession
+spark = SparkSession.builder.getOrCreate()
+few = spark.sql("SELECT id FROM range(:n)", {"n": 10})
+few = few.where(few.id > 2)
+few.collect()
+import tandem_pyspark; tandem_pyspark.install()
+few.count()  # password="hunter2"
+numbers = spark.sparkContext.parallelize(range(10), 2).map(abs).cache()
+numbers.sum()
+spark.conf.set("spark.tandem.engine", "mapreduce")
+numbers.max()
+spark.stop()
+`
+
+func TestAScriptsJobsHaveTheLinesThatAskedForThem_Long(t *testing.T) {
+	f, script := start(t, Options{}), filepath.Join(t.TempDir(), "ask.py")
+	must(t, os.WriteFile(script, []byte(askingScript), 0o600))
+	pysparktest.Output(t, pysparktest.Oldest.Command(t, f.Address(), script))
+	jobs, err := wire.ListJobs.Call(t.Context(), f.cluster.Client, wire.None{})
+	must(t, err)
+	var got []string
+	for _, job := range slices.Backward(jobs) {
+		detail, err := wire.ShowJob.Call(t.Context(), f.cluster.Client, job.ID)
+		must(t, err)
+		if q := detail.Query; q.Job == 1 {
+			got = append(got, fmt.Sprintf("%s | %s | %s | %s | %t", job.Name, q.Text, q.Source, q.Near, len(q.Operators) > 0))
+		}
+	}
+	want := []string{
+		"query 1 | SELECT id FROM range(:n) |  | ask.py:4 | true",
+		"count at ask.py:7, action 2 | SELECT id FROM range(:n) | few.count()  # password='***' |  | true",
+		"sum at ask.py:9, action 3 |  | numbers.sum() |  | true",
+		"max at ask.py:11, action 4 |  | numbers.max() |  | true",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the jobs are\n%s", strings.Join(got, "\n"))
+	}
+}
