@@ -2,8 +2,6 @@ package connect
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +16,7 @@ spark = SparkSession.builder.getOrCreate()
 few = spark.sql("SELECT id FROM range(:n)", {"n": 10})
 few = few.where(few.id > 2)
 few.collect()
-import tandem_pyspark; tandem_pyspark.install()
+import sys; sys.path.append("../python"); import tandem_pyspark; tandem_pyspark.install()
 few.count()  # password="hunter2"
 numbers = spark.sparkContext.parallelize(range(10), 2).map(abs).cache()
 numbers.sum()
@@ -28,9 +26,13 @@ spark.stop()
 `
 
 func TestAScriptsJobsHaveTheLinesThatAskedForThem_Long(t *testing.T) {
-	f, script := start(t, Options{}), filepath.Join(t.TempDir(), "ask.py")
-	must(t, os.WriteFile(script, []byte(askingScript), 0o600))
-	pysparktest.Output(t, pysparktest.Oldest.Command(t, f.Address(), script))
+	client := pysparktest.Client41
+	for _, variable := range client.Environment(t) { // The tasks need its Python too.
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	f := start(t, Options{})
+	pysparktest.Output(t, client.Script(t, f.Address(), askingScript))
 	jobs, err := wire.ListJobs.Call(t.Context(), f.cluster.Client, wire.None{})
 	must(t, err)
 	var got []string
@@ -42,10 +44,10 @@ func TestAScriptsJobsHaveTheLinesThatAskedForThem_Long(t *testing.T) {
 		}
 	}
 	want := []string{
-		"query 1 | SELECT id FROM range(:n) |  | ask.py:4 | true",
-		"count at ask.py:7, action 2 | SELECT id FROM range(:n) | few.count()  # password='***' |  | true",
-		"sum at ask.py:9, action 3 |  | numbers.sum() |  | true",
-		"max at ask.py:11, action 4 |  | numbers.max() |  | true",
+		"query 1 | SELECT id FROM range(:n) |  | script.py:4 | true",
+		"count at script.py:7, action 2 | SELECT id FROM range(:n) | few.count()  # password='***' |  | true",
+		"sum at script.py:9, action 3 |  | numbers.sum() |  | true",
+		"max at script.py:11, action 4 |  | numbers.max() |  | true",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the jobs are\n%s", strings.Join(got, "\n"))

@@ -49,7 +49,7 @@ func TestABrowserShowsAQuerysTextPlanAndLine_Long(t *testing.T) {
 
 	// Each of these queries finishes its small side first. Then one fails, and the other runs until it is stopped.
 	cached := dataframe.NewSession(app, dataframe.Cached)
-	const join = "SELECT /*+ BROADCAST(few) */ sum(%s) FROM range(0, 1000000000000000, 1, 1) many JOIN range(1234) few ON many.id %% 5000 = few.id"
+	const join = "SELECT /*+ BROADCAST(few) */ sum(%s) FROM range(0, 1000000000000000, 1, 2) many JOIN range(0, 1234, 1, 2) few ON many.id %% 5000 = few.id"
 	if _, err := dataframe.Collect[float64](ctx, cached.SQL(fmt.Sprintf(join, "1 / many.id"))); dataframe.ErrorClass(err) != "DIVIDE_BY_ZERO" {
 		t.Fatal(err)
 	}
