@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/tandem/internal/base/prose"
 )
@@ -35,15 +34,16 @@ func (a *Arm) calls() map[string][]Round {
 func meanOf(rounds []Round) Round {
 	sum, n := (&Arm{Rounds: rounds}).queries(), int64(len(rounds))
 	return Round{
-		Seconds: sum.Seconds / float64(n), Phases: Phases{}.plus(1/float64(n), sum.Phases),
+		Seconds: sum.Seconds / float64(n), Spread: Spread{sum.Spread.Min / float64(n), sum.Spread.Max / float64(n)},
+		Phases:         Phases{}.plus(1/float64(n), sum.Phases),
 		InputBytesRead: sum.InputBytesRead / n, RecordsParsed: sum.RecordsParsed / n,
 		ShuffleBytes: sum.ShuffleBytes / n, OutputBytesWritten: sum.OutputBytesWritten / n,
 	}
 }
 
-// actionCharts has a chart for each call or, folded, for each line's first call and for the mean of its later
-// ones. Calls are matched by their lines, so the charts are right even if the arms ran different actions.
-func (r *Report) actionCharts(a *Analysis, folded bool) (charts []stepChart) {
+// actionSteps has a step for each call or, folded, for each line's first call and for the mean of its later
+// ones. Calls are matched by their lines, so the steps are right even if the arms ran different actions.
+func (r *Report) actionSteps(a *Analysis, folded bool) (steps []step) {
 	type call struct {
 		label string
 		nth   int
@@ -53,27 +53,28 @@ func (r *Report) actionCharts(a *Analysis, folded bool) (charts []stepChart) {
 		arm, seen := r.Arm(summary.Name), map[string]int{}
 		calls := arm.calls()
 		for i, round := range arm.Rounds {
-			c, name, figures := call{round.Label, seen[round.Label]}, fmt.Sprint(i+1), round
+			c, figures := call{round.Label, seen[round.Label]}, round
+			s := step{Name: fmt.Sprint(i + 1), Label: round.Label, Source: round.Source}
 			seen[round.Label]++
 			if later := calls[c.label][1:]; folded && c.nth > 1 {
 				continue
 			} else if folded && c.nth == 1 && len(later) > 1 {
-				name, figures = "mean of "+prose.Count(len(later))+" more", meanOf(later)
+				s.Name, s.Calls, figures = "mean of "+prose.Count(len(later))+" more", len(later), meanOf(later)
 			}
 			if _, known := places[c]; !known {
-				places[c] = len(charts)
-				charts = append(charts, stepChart{Name: name, Label: round.Label, Source: round.Source})
+				places[c] = len(steps)
+				steps = append(steps, s)
 			}
-			charts[places[c]].Bars = append(charts[places[c]].Bars, stepBar{Round: figures, Arm: arm.Name})
+			steps[places[c]].Bars = append(steps[places[c]].Bars, stepBar{Round: figures, Arm: arm.Name})
 		}
 	}
-	return charts
+	return steps
 }
 
 func (r *Report) explainActions(a *Analysis) {
 	find := func(format string, args ...any) { a.Findings = append(a.Findings, fmt.Sprintf(format, args...)) }
 	for i, m := range a.Matches {
-		baseline, contender, gap := r.Arm(m.Baseline), r.Arm(m.Contender), &Gap{Baseline: m.Baseline, Contender: m.Contender}
+		baseline, contender, gap := r.Arm(m.Baseline), r.Arm(m.Contender), m.gap()
 		b, c := baseline.queries(), contender.queries()
 		outcome := "In the script's actions, " + gap.sentence(m.Queries, b.Seconds, c.Seconds)
 		details := m.tally(r.roundName()) + m.splitGap(b.Phases, c.Phases)
@@ -129,53 +130,16 @@ func reading(calls []Round) string {
 	return fmt.Sprintf("read input for %s of them (%s in all)", prose.Count(len(readers)), total)
 }
 
-func (r *Report) textActions(page *prose.Page, a *Analysis) {
-	totals, steps := r.stepCharts(a)
+// textSources lists the lines of the program that the actions' labels name.
+func textSources(page *prose.Page, steps []step) {
 	var lines [][]string
 	listed := map[string]bool{}
-	for _, step := range steps {
-		if !listed[step.Label] {
-			lines = append(lines, []string{shorten(step.Label, 30), shorten(step.Source, 64)})
+	for _, s := range steps {
+		if !listed[s.Label] {
+			lines = append(lines, []string{shorten(s.Label, 30), shorten(s.Source, 64)})
 		}
-		listed[step.Label] = true
+		listed[s.Label] = true
 	}
-	page.Heading("The actions")
+	page.Heading("The actions' lines")
 	page.Table("ll", lines)
-
-	table, align := [][]string{{"", "action"}}, "rl"
-	full, barWidth := longestBar(steps), 66/len(a.Arms)-23
-	shown := func(time, bar, read string) []string { // More arms leave room for less.
-		switch {
-		case barWidth > 0:
-			return []string{time, bar, read}
-		case len(a.Arms) == 3:
-			return []string{time, read}
-		}
-		return []string{time}
-	}
-	for _, arm := range a.Arms {
-		table[0], align = append(table[0], shown(arm.Name, "", "read")...), align+strings.Join(shown("r", "l", "r"), "")
-	}
-	for _, step := range steps {
-		row := []string{strings.TrimPrefix(step.Name, "mean of "), shorten(step.Label, 27)}
-		for _, arm := range a.Arms {
-			cells := shown("", "", "")
-			if i := slices.IndexFunc(step.Bars, func(bar stepBar) bool { return bar.Arm == arm.Name }); i >= 0 {
-				bar := step.Bars[i]
-				cells = shown(prose.Seconds(bar.Seconds), prose.Bar(bar.Seconds, full, max(barWidth, 0)), prose.Bytes(bar.InputBytesRead))
-			}
-			row = append(row, cells...)
-		}
-		table = append(table, row)
-	}
-	heading := "Time of each action"
-	if len(a.Arms) <= 3 {
-		heading += ", and the input that it read"
-	}
-	if len(steps) < r.mostRounds() {
-		heading += ", with a line's later calls as their mean"
-	}
-	page.Heading(r.label(heading))
-	page.Table(align, table)
-	r.textSteps(page, totals, r.actionCharts(a, true))
 }

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/tandem/internal/base/prose"
 )
@@ -24,6 +22,15 @@ func phaseStacking() stacking {
 	}
 	s.keys = append(s.keys, key{"whole", "wall time"})
 	return s
+}
+
+// phaseKeys is the legend of the phases. It has wall time too, if an arm has no phases.
+func (r *Report) phaseKeys() []key {
+	keys := phaseStacking().keys
+	if slices.ContainsFunc(r.Arms, func(arm Arm) bool { return arm.queries().Phases.Total() == 0 }) {
+		return keys
+	}
+	return keys[:len(phases)]
 }
 
 var byteStacking = stacking{
@@ -108,31 +115,6 @@ func byteRows(arms []Summary) [][]string {
 	return rows
 }
 
-// cumulativePlot draws each arm's time so far against the round.
-func (r *Report) cumulativePlot(arms []*Arm) (plot, []key) {
-	var most float64
-	for _, arm := range arms {
-		most = max(most, slices.Max(arm.cumulative()))
-	}
-	rounds := r.mostRounds()
-	y, x := newAxis(most), axis{top: float64(rounds)}
-	p := plot{Title: "time so far", Note: "by round, with any preparation before round 1", Height: 280, Y: y.upward(secondsTick)}
-	for round := 0; round <= rounds; round += max(1, int(newAxis(x.top).step)) {
-		p.X = append(p.X, tick{x.at(float64(round)), fmt.Sprint(round)})
-	}
-	var keys []key
-	for _, arm := range arms {
-		var points strings.Builder
-		sums := arm.cumulative()
-		for round, seconds := range sums {
-			fmt.Fprintf(&points, "%.2f,%.2f ", float64(x.at(float64(round))), float64(100-y.at(seconds)))
-		}
-		class, label := fmt.Sprint("arm", rank(arm.Name)), arm.Name+", "+prose.Seconds(sums[len(sums)-1])
-		p.Lines, keys = append(p.Lines, line{points.String(), class, label}), append(keys, key{class, label})
-	}
-	return p, keys
-}
-
 // A gapRow is one phase's part of the gap. Its bar points left where the contender lost.
 type gapRow struct {
 	phase
@@ -159,42 +141,4 @@ func gapRows(a *Analysis) (rows []gapRow) {
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-// A ladderChart places the arms on a logarithmic scale, on which equal steps are equal ratios.
-type ladderChart struct {
-	Ticks []tick
-	Rows  []ladderRow
-}
-
-type ladderRow struct {
-	Summary
-	Source, Spread             string
-	First, Middle, Least, Most percent
-	Phases                     []box
-}
-
-func newLadder(arms []Summary) (chart ladderChart) {
-	exponent := func(seconds float64) float64 { return math.Log10(max(seconds, 1e-6)) }
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, arm := range arms {
-		low = min(low, math.Floor(exponent(min(arm.TypicalSpread.Min, arm.FirstSeconds))))
-		high = max(high, exponent(max(arm.TypicalSpread.Max, arm.FirstSeconds))+0.1)
-	}
-	high = max(high, low+1)
-	at := func(seconds float64) percent { return percent(100 * (exponent(seconds) - low) / (high - low)) }
-	for e := low; e <= high; e++ {
-		chart.Ticks = append(chart.Ticks, tick{at(math.Pow(10, e)), secondsTick(math.Pow(10, e))})
-	}
-	for _, arm := range arms {
-		row := ladderRow{
-			Summary: arm, Spread: arm.TypicalSpread.text(), Phases: arm.Typical.Phases.strip(0, 0, 100, 100, ""),
-			First: at(arm.FirstSeconds), Middle: at(arm.Typical.Seconds), Least: at(arm.TypicalSpread.Min), Most: at(arm.TypicalSpread.Max),
-		}
-		if i := rank(arm.Name); i >= 0 {
-			row.Source = ladder[i].source
-		}
-		chart.Rows = append(chart.Rows, row)
-	}
-	return chart
 }

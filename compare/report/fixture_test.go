@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -70,6 +71,41 @@ func everyArm(rounds int) *Report {
 	r.Arm(MapReduceBinary).Prepare = &Round{Seconds: 2, Phases: textRound}
 	r.Arm(MapReduceBinary).TotalSeconds += 2
 	r.ProjectTo = &Target{Bytes: 4e12, Machines: 20, Memory: 64e9}
+	return r
+}
+
+// queries makes a report of n queries on arms, which include mapreduce and cached. In turn, cached
+// wins a query by not parsing, ties one, and loses one by scheduling.
+func queries(n int, arms ...string) *Report {
+	r := reportOf()
+	r.Workload = "sql"
+	for _, name := range arms {
+		arm := Arm{Name: name, Slots: 2, Timeline: []Attempt{{Round: 1, Stage: "map", Seconds: 1, Phases: textRound}}}
+		for i := range n {
+			phases := textRound
+			if name == Cached {
+				phases = []Phases{cachedRound, textRound, textRound.plus(1, Phases{Schedule: 1})}[i%3]
+			}
+			label := fmt.Sprintf("SELECT %d, '%s' FROM farms WHERE %s", i+1, script, strings.Repeat("rain > 1 AND ", i%9))
+			arm.Rounds = append(arm.Rounds, Round{Round: i + 1, Label: label, Seconds: phases.Total(), Phases: phases})
+			arm.TotalSeconds += phases.Total()
+		}
+		r.Arms = append(r.Arms, arm)
+	}
+	return r
+}
+
+var sevenArms = []string{MapReduce, MapReduceBinary, Uncached, CachedDisk, CachedEncoded, Cached, SingleThread}
+
+// actions makes the same report of a program.
+func actions(n int, arms ...string) *Report {
+	r := queries(n, arms...)
+	r.Workload, r.Script = "pyspark", "a.py"
+	for _, arm := range r.Arms {
+		for i := range arm.Rounds {
+			arm.Rounds[i].Label, arm.Rounds[i].Source = "a.py:3 collect", "spark.sql(query).collect() # "+script
+		}
+	}
 	return r
 }
 

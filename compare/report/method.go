@@ -21,7 +21,7 @@ func (r *Report) methodRows() [][]string {
 		cluster = "embedded, on this machine"
 	}
 	if s.PageCache == "cold" {
-		pageCache = "the job's files were evicted before each round, with the clock stopped"
+		pageCache = "the job's files were evicted before each " + r.roundName().One + ", with the clock stopped"
 	}
 	if r.emulated() != "" {
 		disk = "emulated, at " + r.emulated() + " per tracker"

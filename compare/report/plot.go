@@ -33,8 +33,6 @@ type box struct {
 	Class, Tip          string
 }
 
-type line struct{ Points, Class, Tip string }
-
 // A key is an entry of a legend.
 type key struct{ Class, Label string }
 

@@ -164,7 +164,7 @@ func TestAnyReportRenders(t *testing.T) {
 	bytes := rapid.SampledFrom([]int64{0, 1, 1e9, 1 << 55})
 	round := rapid.Custom(func(t *rapid.T) Round {
 		return Round{
-			Seconds: seconds.Draw(t, "seconds"), Phases: Phases{Read: seconds.Draw(t, "read"), Schedule: seconds.Draw(t, "schedule")},
+			Label: rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "label"), Seconds: seconds.Draw(t, "seconds"), Phases: Phases{Read: seconds.Draw(t, "read"), Schedule: seconds.Draw(t, "schedule")},
 			InputBytesRead: bytes.Draw(t, "input"), DeviceBytesRead: rapid.Ptr(bytes, true).Draw(t, "device"),
 		}
 	})
@@ -181,6 +181,7 @@ func TestAnyReportRenders(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		r := reportOf(rapid.SliceOfNDistinct(arm, 1, 4, func(a Arm) string { return a.Name }).Draw(t, "arms")...)
 		r.Input.Bytes, r.ProjectTo = bytes.Draw(t, "input"), &Target{Bytes: bytes.Draw(t, "target")}
+		r.Script = rapid.SampledFrom([]string{"", "a.py"}).Draw(t, "script")
 		var out strings.Builder
 		for _, err := range []error{r.WriteText(&out), r.WriteCSV(&out), r.WriteHTML(&out), json.NewEncoder(&out).Encode(r)} {
 			if err != nil {

@@ -21,7 +21,11 @@ type Match struct {
 	Total     Contest   `json:"total"`
 	Queries   Contest   `json:"queries"` // all the rounds, without the work before and after them
 	Rounds    []Contest `json:"rounds"`
+	// Causes has, for each round, the phase that holds the most of the slower arm's extra time, or "".
+	Causes []string `json:"causes"`
 }
+
+func (m Match) gap() *Gap { return &Gap{Baseline: m.Baseline, Contender: m.Contender, Total: m.Total} }
 
 // analyseScript matches the two ends of the ladder, and then each arm with the next.
 func (r *Report) analyseScript(a *Analysis) {
@@ -46,7 +50,12 @@ func (r *Report) match(baseline, contender *Arm) Match {
 		Queries: between(baseline.queries(), contender.queries()),
 	}
 	for i := range min(len(baseline.Rounds), len(contender.Rounds)) {
-		m.Rounds = append(m.Rounds, between(baseline.Rounds[i], contender.Rounds[i]))
+		b, c := baseline.Rounds[i], contender.Rounds[i]
+		contest, cause := between(b, c), ""
+		if e := m.gap().excess(contest, b.Phases, c.Phases); e != nil {
+			cause = e.phases.causes()[0].Name
+		}
+		m.Rounds, m.Causes = append(m.Rounds, contest), append(m.Causes, cause)
 	}
 	return m
 }
@@ -68,11 +77,14 @@ func (r *Report) longestRound() (seconds float64) {
 	return seconds
 }
 
-// A noun is what a script's rounds are called.
+// A noun is what a report calls its rounds.
 type noun struct{ One, Many string }
 
 func (r *Report) roundName() noun {
-	if r.Script != "" {
+	switch {
+	case !r.isScript():
+		return noun{"round", "rounds"}
+	case r.Script != "":
 		return noun{"action", "actions"}
 	}
 	return noun{"query", "queries"}
@@ -109,12 +121,15 @@ func (r *Report) explainScript(a *Analysis) {
 func (r *Report) explainQueries(a *Analysis) {
 	find := func(format string, args ...any) { a.Findings = append(a.Findings, fmt.Sprintf(format, args...)) }
 	for i, m := range a.Matches {
-		baseline, contender, gap := r.Arm(m.Baseline), r.Arm(m.Contender), &Gap{Baseline: m.Baseline, Contender: m.Contender}
+		baseline, contender, gap := r.Arm(m.Baseline), r.Arm(m.Contender), m.gap()
 		b, c := baseline.queries(), contender.queries()
 		if i == 0 {
 			a.Verdict = "Over the whole script, " + gap.sentence(m.Total, baseline.TotalSeconds, contender.TotalSeconds)
-			find("That counts the work before the first query, such as filling a cache: %s on %s, and %s on %s.",
+			find("The whole script counts the work before the first query, such as filling a cache: %s on %s, and %s on %s.",
 				prose.Seconds(contender.cumulative()[0]), m.Contender, prose.Seconds(baseline.cumulative()[0]), m.Baseline)
+			if e := gap.excess(m.Total, baseline.whole().Phases, contender.whole().Phases); e != nil {
+				a.Findings[0] += fmt.Sprintf(" In all, the extra %s of %s goes on %s.", prose.Seconds(e.seconds), e.arm, largestPhases(e.phases))
+			}
 		}
 		find("In the queries alone, %s%s%s", gap.sentence(m.Queries, b.Seconds, c.Seconds), m.tally(r.roundName()), m.splitGap(b.Phases, c.Phases))
 	}
@@ -155,12 +170,9 @@ func (m Match) tally(name noun) string {
 }
 
 func (m Match) splitGap(baseline, contender Phases) string {
-	if m.Queries.Outcome == TooClose || baseline.Total() == 0 || contender.Total() == 0 {
+	e := m.gap().excess(m.Queries, baseline, contender)
+	if e == nil {
 		return ""
 	}
-	slower, extra := m.Baseline, baseline.plus(-1, contender)
-	if m.Queries.Outcome == Slower {
-		slower, extra = m.Contender, contender.plus(-1, baseline)
-	}
-	return fmt.Sprintf(" The extra time of %s goes on %s.", slower, largestPhases(extra))
+	return fmt.Sprintf(" The extra time of %s goes on %s.", e.arm, largestPhases(e.phases))
 }

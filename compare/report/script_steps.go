@@ -1,16 +1,18 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"example.com/tandem/internal/base/prose"
 )
 
-// A stepChart is one part of a script, with a bar for each arm.
-type stepChart struct {
+// A step is one part of a script, with a bar for each arm that ran it.
+type step struct {
 	Name, Label string
 	Source      string
+	Calls       int // above 1, it is the mean of that many
 	Bars        []stepBar
 }
 
@@ -20,123 +22,144 @@ type stepBar struct {
 	Boxes []box
 }
 
+func (s step) bar(arm string) *stepBar {
+	if i := slices.IndexFunc(s.Bars, func(bar stepBar) bool { return bar.Arm == arm }); i >= 0 {
+		return &s.Bars[i]
+	}
+	return nil
+}
+
+var counterNames = []string{"input read", "lines parsed", "shuffled", "written"}
+
+// Counters are in the order of counterNames.
 func (b stepBar) Counters() []string {
 	if b.Phases.Total() == 0 {
-		return []string{"", "", "", ""}
+		return make([]string, len(counterNames))
 	}
 	return []string{prose.Bytes(b.InputBytesRead), prose.Count(b.RecordsParsed), prose.Bytes(b.ShuffleBytes), prose.Bytes(b.OutputBytesWritten)}
 }
 
-// stepCharts returns the script's main parts, and its queries. Each list has one scale.
-func (r *Report) stepCharts(a *Analysis) (totals, steps []stepChart) {
-	add := func(charts []stepChart, name string, pick func(*Arm) *Round) []stepChart {
-		chart := stepChart{Name: name}
-		for _, summary := range a.Arms {
-			if round := pick(r.Arm(summary.Name)); round != nil {
-				chart.Label, chart.Bars = round.Label, append(chart.Bars, stepBar{Round: *round, Arm: summary.Name})
-			}
-		}
-		if chart.Bars == nil {
-			return charts
-		}
-		return append(charts, chart)
-	}
+// steps returns the script's queries or actions. Only actions can be folded, since no query is like another.
+func (r *Report) steps(a *Analysis, folded bool) (steps []step) {
 	if r.Script != "" {
-		totals = add(totals, "all actions", func(arm *Arm) *Round { return new(arm.queries()) })
-		totals = add(totals, "outside them", func(arm *Arm) *Round { return new(arm.outside()) })
-		return drawBars(totals), drawBars(r.actionCharts(a, r.mostRounds() > textRows))
+		return r.actionSteps(a, folded)
 	}
-	totals = add(totals, "preparing", func(arm *Arm) *Round { return arm.Prepare })
-	totals = add(totals, "all queries", func(arm *Arm) *Round { return new(arm.queries()) })
-	totals = add(totals, "finishing", func(arm *Arm) *Round { return arm.Finish })
 	for i := range r.mostRounds() {
-		steps = add(steps, fmt.Sprint("query ", i+1), func(arm *Arm) *Round {
-			if i >= len(arm.Rounds) {
-				return nil
+		s := step{Name: fmt.Sprint(i + 1)}
+		for _, summary := range a.Arms {
+			if rounds := r.Arm(summary.Name).Rounds; i < len(rounds) {
+				s.Label, s.Bars = rounds[i].Label, append(s.Bars, stepBar{Round: rounds[i], Arm: summary.Name})
 			}
-			return &arm.Rounds[i]
-		})
+		}
+		steps = append(steps, s)
 	}
-	return drawBars(totals), drawBars(steps)
+	return steps
 }
 
-func longestBar(charts []stepChart) (seconds float64) {
-	for _, chart := range charts {
-		for _, bar := range chart.Bars {
-			seconds = max(seconds, bar.Seconds)
+// total makes a step of the work that pick finds in each arm.
+func (r *Report) total(a *Analysis, label string, pick func(*Arm) *Round) step {
+	s := step{Label: label}
+	for _, summary := range a.Arms {
+		if round := pick(r.Arm(summary.Name)); round != nil {
+			s.Bars = append(s.Bars, stepBar{Round: *round, Arm: summary.Name})
 		}
 	}
-	return seconds
+	return s
 }
 
-func drawBars(charts []stepChart) []stepChart {
-	full := longestBar(charts)
-	for _, chart := range charts {
-		for i := range chart.Bars {
-			bar := &chart.Bars[i]
+// parts divides the whole script into its steps and the work outside them.
+func (r *Report) parts(a *Analysis) []step {
+	all := r.total(a, "all "+r.roundName().Many, func(arm *Arm) *Round { return new(arm.queries()) })
+	if r.Script != "" {
+		return []step{all, r.total(a, "outside them", func(arm *Arm) *Round { return new(arm.outside()) })}
+	}
+	return slices.DeleteFunc([]step{
+		r.total(a, "preparing", func(arm *Arm) *Round { return arm.Prepare }),
+		all,
+		r.total(a, "finishing", func(arm *Arm) *Round { return arm.Finish }),
+	}, func(s step) bool { return s.Bars == nil })
+}
+
+// A stepChart is steps whose bars share one scale.
+type stepChart struct {
+	Keys     []key
+	Counters []string
+	Steps    []step
+}
+
+func newStepChart(steps []step, keys []key) stepChart {
+	var full float64
+	for _, s := range steps {
+		for _, bar := range s.Bars {
+			full = max(full, bar.Seconds)
+		}
+	}
+	for _, s := range steps {
+		for i := range s.Bars {
+			bar := &s.Bars[i]
 			width := percent(100 * prose.Ratio(bar.Seconds, full))
 			if bar.Boxes = bar.Phases.strip(0, 0, width, 100, ""); bar.Boxes == nil {
 				bar.Boxes = []box{{0, 0, width, 100, "whole", "wall time: " + prose.Seconds(bar.Seconds)}}
 			}
 		}
 	}
-	return charts
+	return stepChart{keys, counterNames, steps}
 }
 
+// Above a script's overview there is room for this many cautions. The others follow it.
+const leadingCautions = 2
+
 func (r *Report) viewScript(v *view) {
-	v.Totals, v.Steps = r.stepCharts(&v.Analysis)
-	v.Script, v.RoundName = r.Script, r.roundName()
-	for _, summary := range v.Arms {
-		plots := timelines(r.Arm(summary.Name))
-		v.Timelines = append(v.Timelines, plots[:min(len(plots), 1)]...) // The second is of a typical round.
+	a := &v.Analysis
+	v.Overview, v.Script = r.overview(a), r.Script
+	if len(v.Cautions) > leadingCautions+1 {
+		v.Cautions, v.LaterCautions = slices.Clone(v.Cautions[:leadingCautions]), v.Cautions[leadingCautions:]
+		v.Cautions = append(v.Cautions, prose.Count(len(v.LaterCautions))+" more cautions follow the table.")
 	}
-	if len(v.Matches) > 0 {
-		m := v.Matches[0]
-		baseline, contender := r.Arm(m.Baseline), r.Arm(m.Contender)
-		v.Tiles = []tile{
-			versus(m.Contender+", the whole script", m.Total, baseline.TotalSeconds, contender.TotalSeconds),
-			versus(m.Contender+", the "+v.RoundName.Many+" alone", m.Queries, baseline.queries().Seconds, contender.queries().Seconds),
-		}
-		if r.Script != "" { // The verdict is about the actions.
-			slices.Reverse(v.Tiles)
-		}
+	v.Parts, v.Steps = newStepChart(r.parts(a), v.PhaseKeys), newStepChart(r.steps(a, r.mostRounds() > textRows), v.PhaseKeys)
+	for _, summary := range v.Arms {
+		v.Timelines = append(v.Timelines, r.timelines(r.Arm(summary.Name))...)
 	}
 }
 
 func (r *Report) textScript(page *prose.Page, a *Analysis) {
-	totals, steps := r.stepCharts(a)
-	var labels [][]string
-	for i, step := range steps {
-		labels = append(labels, []string{fmt.Sprint(i + 1), shorten(step.Label, 90)})
-		steps[i].Name = fmt.Sprint(i + 1)
+	page.Heading(r.label("Each " + r.roundName().One))
+	r.overview(a).text(page)
+	steps := r.steps(a, true)
+	if r.Script != "" {
+		textSources(page, steps)
 	}
-	page.Heading("The queries")
-	page.Table("rl", labels)
-	r.textSteps(page, totals, steps)
-}
 
-func (r *Report) textSteps(page *prose.Page, totals, steps []stepChart) {
-	times, counters := [][]string{{r.roundName().One, "arm", "time"}}, [][]string{{"", "arm", "input read", "lines parsed", "shuffled", "written"}}
+	names := []string{""}
+	times, counters := [][]string{{"arm", "time"}}, [][]string{append([]string{"", "arm"}, counterNames...)}
 	for _, phase := range phases {
 		times[0] = append(times[0], phase.Name)
 	}
-	for i, chart := range slices.Concat(steps, totals) {
-		name := chart.Name
-		for _, bar := range chart.Bars {
-			row := []string{name, bar.Arm, prose.Seconds(bar.Seconds)}
+	for _, s := range slices.Concat(steps, r.parts(a)) {
+		name := cmp.Or(s.Name, s.Label)
+		if s.Calls > 1 {
+			name = prose.Count(s.Calls) + " more"
+		}
+		for _, bar := range s.Bars {
+			row := []string{bar.Arm, prose.Seconds(bar.Seconds)}
 			for _, seconds := range bar.Phases.list() {
 				if bar.Phases.Total() > 0 {
 					row = append(row, prose.Seconds(seconds))
 				}
 			}
-			if times = append(times, row); i >= len(steps) {
+			names, times = append(names, name), append(times, row)
+			if s.Name == "" || r.Script != "" {
 				counters = append(counters, append([]string{name, bar.Arm}, bar.Counters()...))
 			}
 			name = ""
 		}
 	}
-	page.Heading(r.label("Time by phase"))
-	page.Table("llrrrrrrrr", times)
-	page.Heading("Bytes and lines")
+	folding := ""
+	if len(steps) < r.mostRounds() {
+		folding = ", with a line's later calls as their mean"
+	}
+	page.Heading(r.label("Time by phase" + folding))
+	page.LabelledTable("lrrrrrrrr", names, times)
+	page.Heading("Bytes and lines" + folding)
 	page.Table("llrrrr", counters)
 }

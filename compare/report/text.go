@@ -20,9 +20,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	if layout := r.Input.Layout.sentences(); layout != "" {
 		page.Say("%s", layout)
 	}
-	if r.isScript() && r.Script != "" {
-		r.textActions(&page, &a)
-	} else if r.isScript() {
+	if r.isScript() {
 		r.textScript(&page, &a)
 	} else if a.Gap != nil {
 		if r.mostRounds() > 1 {
@@ -30,6 +28,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		}
 		r.textLadder(&page, &a)
 		r.textGap(&page, &a)
+		r.textChecks(&page, &a)
 	} else if len(r.Arms) > 0 {
 		r.textRoundsByPhase(&page, &r.Arms[0])
 	}
@@ -41,6 +40,9 @@ func (r *Report) WriteText(w io.Writer) error {
 	}
 	for _, answer := range r.answers() {
 		page.Heading(answer.Title)
+		if c := a.Convergence; c != nil {
+			page.Say("%s. %s", c.Headline, c.Text)
+		}
 		page.Table("ll", answer.Rows)
 	}
 	if a.Gap != nil || r.isScript() {
@@ -166,8 +168,15 @@ func (r *Report) textGap(page *prose.Page, a *Analysis) {
 		[]string{"lines parsed", prose.Count(baseline.RecordsParsed), prose.Count(contender.RecordsParsed), "", ""})
 	page.Heading(r.label("Where a " + r.typicalName() + " goes"))
 	page.Table("lrrrl", table)
+}
+
+func (r *Report) textChecks(page *prose.Page, a *Analysis) {
+	if len(a.Checks)+len(a.CheckNotes) == 0 {
+		return
+	}
+	page.Heading(r.label("The same costs, from the differences between arms"))
 	if len(a.Checks) > 0 {
-		page.Heading(r.label("The same costs, from the differences between arms"))
 		page.Table("llrrl", checkRows(a.Checks))
 	}
+	page.Items("  -", a.CheckNotes...)
 }

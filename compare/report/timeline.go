@@ -8,8 +8,8 @@ import (
 	"example.com/tandem/internal/base/prose"
 )
 
-// timelines draws an arm's whole run, and one later round close up.
-func timelines(arm *Arm) []plot {
+// timelines draws an arm's whole run, and one later round close up, unless it is a script.
+func (r *Report) timelines(arm *Arm) []plot {
 	attempts := slices.Clone(arm.Timeline[:min(len(arm.Timeline), MaxTimeline)])
 	if len(attempts) == 0 {
 		return nil
@@ -17,12 +17,12 @@ func timelines(arm *Arm) []plot {
 	slices.SortStableFunc(attempts, func(a, b Attempt) int {
 		return cmp.Or(cmp.Compare(a.Tracker, b.Tracker), cmp.Compare(a.Start, b.Start))
 	})
-	whole := timeline(attempts, 0)
+	whole := r.timeline(attempts, 0)
 	whole.Title, whole.Note = arm.Name, "the whole run, "+prose.Plural(len(attempts), "attempt")
 	if len(attempts) == MaxTimeline {
 		whole.Note = "the first " + prose.Plural(len(attempts), "attempt")
 	}
-	if len(arm.Rounds) < 2 {
+	if len(arm.Rounds) < 2 || r.isScript() {
 		return []plot{whole}
 	}
 
@@ -46,13 +46,13 @@ func timelines(arm *Arm) []plot {
 	for _, attempt := range near {
 		from = min(from, attempt.Start)
 	}
-	closeUp := timeline(near, from)
+	closeUp := r.timeline(near, from)
 	closeUp.Title, closeUp.Note = arm.Name, fmt.Sprintf("round %d alone", round)
 	return []plot{whole, closeUp}
 }
 
 // timeline draws attempts, sorted by tracker and start, on a clock that starts at from.
-func timeline(attempts []Attempt, from float64) plot {
+func (r *Report) timeline(attempts []Attempt, from float64) plot {
 	lanes, end := assignLanes(attempts), from
 	for _, attempt := range attempts {
 		end = max(end, attempt.Start+attempt.Seconds)
@@ -63,8 +63,10 @@ func timeline(attempts []Attempt, from float64) plot {
 	pitch := 100 / percent(count)
 	for i, attempt := range attempts {
 		left, top, width := x.at(attempt.Start-from), (percent(lanes[i])+0.12)*pitch, x.at(max(attempt.Seconds, 0))
-		tip := fmt.Sprintf("round %d, %s, task %d on %s: %s", attempt.Round, prose.Visible(attempt.Stage), attempt.Task,
-			prose.Visible(attempt.Tracker), prose.Seconds(attempt.Seconds))
+		tip := fmt.Sprintf("%s, task %d on %s: %s", prose.Visible(attempt.Stage), attempt.Task, prose.Visible(attempt.Tracker), prose.Seconds(attempt.Seconds))
+		if attempt.Round > 0 {
+			tip = fmt.Sprintf("%s %d, %s", r.roundName().One, attempt.Round, tip)
+		}
 		outline := box{left, top, width, pitch * 0.76, "attempt", tip}
 		switch seconds := attempt.Phases.list(); {
 		case attempt.Wasted:

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"example.com/tandem/internal/base/prose"
@@ -31,7 +29,7 @@ func (r *Report) explain(a *Analysis) {
 	default:
 		a.Verdict = r.pairVerdict(a)
 		find(r.wholeJob(a))
-		find(r.splitGap(a.Gap))
+		find(r.splitGap(a))
 		find(r.againstOneThread(a))
 	}
 	find(r.coldness(a))
@@ -107,40 +105,23 @@ func (r *Report) oneRound(gap *Gap) string {
 	return ""
 }
 
-// splitGap divides the gap among the phases, which says what disk costs.
-func (r *Report) splitGap(gap *Gap) string {
-	if gap.Phases == nil || gap.Round.Outcome == TooClose {
+// splitGap divides the verdict's gap among the phases, which says what disk costs.
+func (r *Report) splitGap(a *Analysis) string {
+	gap, contest, baseline, contender := r.headline(a)
+	e := gap.excess(contest, baseline.Phases, contender.Phases)
+	if e == nil {
 		return ""
 	}
-	slower, extra := gap.Baseline, *gap.Phases
-	if gap.Round.Outcome == Slower {
-		slower, extra = gap.Contender, Phases{}.plus(-1, extra)
+	work, extra := "a later round", e.phases
+	if r.mostRounds() < 2 {
+		work = "the job"
 	}
-	told := fmt.Sprintf("The extra %s of a %s on %s goes on %s.", prose.Seconds(math.Abs(gap.Round.Saved)), r.typicalName(), slower, largestPhases(extra))
+	told := fmt.Sprintf("The extra %s of %s on %s goes on %s.", prose.Seconds(e.seconds), work, e.arm, largestPhases(extra))
 	if extra.InFiles() <= 0 {
 		return told + " None of it goes on files."
 	}
 	return told + fmt.Sprintf(" The phases that touch files (reading, spilling, shuffling and writing) make %s of it, or %s.",
 		prose.Seconds(extra.InFiles()), prose.Percent(prose.Ratio(extra.InFiles(), extra.Total())))
-}
-
-// largestPhases lists the phases that make up a twentieth or more of p, largest first.
-func largestPhases(p Phases) string {
-	seconds := p.list()
-	order := []int{0, 1, 2, 3, 4, 5, 6}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(seconds[j], seconds[i]) })
-	var parts, offsets []string
-	for place, i := range order {
-		if share := prose.Ratio(seconds[i], p.Total()); share >= 0.05 || place == 0 {
-			parts = append(parts, fmt.Sprintf("%s (%s)", phases[i].Doing, prose.Percent(share)))
-		} else if share <= -0.05 {
-			offsets = append(offsets, fmt.Sprintf("%s (%s)", phases[i].Doing, prose.Percent(-share)))
-		}
-	}
-	if len(offsets) > 0 {
-		return prose.List(parts) + ", less what it saves on " + prose.List(offsets)
-	}
-	return prose.List(parts)
 }
 
 func (r *Report) againstOneThread(a *Analysis) string {

@@ -54,6 +54,31 @@ func (p *Page) Items(mark string, items ...string) {
 // Table adds rows, of which the first is usually the header. Each letter of align
 // puts a column to the left (l) or the right (r).
 func (p *Page) Table(align string, rows [][]string) {
+	p.blocks = append(p.blocks, renderTable(align, rows))
+}
+
+// LabelledTable adds a Table with a label for each row. The labels are its first column
+// if the page is wide enough for that. Otherwise each has a line of its own, above its row.
+func (p *Page) LabelledTable(align string, labels []string, rows [][]string) {
+	labelled := make([][]string, len(rows))
+	for i, row := range rows {
+		labelled[i] = append([]string{labels[i]}, row...)
+	}
+	if beside := renderTable("l"+align, labelled); text.LongestLineLen(beside) <= pageWidth {
+		p.blocks = append(p.blocks, beside)
+		return
+	}
+	var lines []string
+	for i, row := range strings.Split(renderTable(align, rows), "\n") {
+		if labels[i] != "" {
+			lines = append(lines, text.Snip(Visible(labels[i]), pageWidth, "…"))
+		}
+		lines = append(lines, row)
+	}
+	p.blocks = append(p.blocks, strings.Join(lines, "\n"))
+}
+
+func renderTable(align string, rows [][]string) string {
 	t := table.NewWriter()
 	t.Style().Options = table.OptionsNoBordersAndSeparators
 	t.Style().Box.PaddingLeft, t.Style().Box.PaddingRight = "  ", ""
@@ -73,7 +98,7 @@ func (p *Page) Table(align string, rows [][]string) {
 		}
 		t.AppendRow(row)
 	}
-	p.blocks = append(p.blocks, t.Render())
+	return t.Render()
 }
 
 // Print writes the page to w.

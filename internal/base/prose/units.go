@@ -14,12 +14,12 @@ const (
 )
 
 var (
-	figure = regexp.MustCompile(`(\d) (` + measures + `|` + counted + `)\b`)
+	figure = regexp.MustCompile(`(\d) (` + measures + `|` + counted + `)\b|(\b[Rr]ound) (\d)`)
 	// markupOrText matches code, a tag, or the text between them.
 	markupOrText = regexp.MustCompile(`(?s)<code\b.*?</code>|<pre\b.*?</pre>|<[^>]*>|[^<]+`)
 )
 
-func joinUnits(s, glue string) string { return figure.ReplaceAllString(s, "${1}"+glue+"${2}") }
+func joinUnits(s, glue string) string { return figure.ReplaceAllString(s, "${1}${3}"+glue+"${2}${4}") }
 
 // UnbrokenHTML joins each number to its unit by a no-break space, in markup that
 // html/template wrote. It leaves code as it is, since that may be copied and run.

@@ -6,7 +6,7 @@ import (
 )
 
 func TestNoLineEndsBeforeAUnit(t *testing.T) {
-	for _, figure := range []string{"42 µs", "(1.5 s)", "2.50 min,", "100 MB/s", "1,000 rounds", "22 queries", "3 task"} {
+	for _, figure := range []string{"42 µs", "(1.5 s)", "2.50 min,", "100 MB/s", "1,000 rounds", "22 queries", "3 task", "Round 1"} {
 		for words := 40; words < 55; words++ {
 			if text := wrap(strings.Repeat("a ", words)+figure, "", ""); !strings.Contains(text, figure) {
 				t.Errorf("%q is split:\n%s", figure, text)
