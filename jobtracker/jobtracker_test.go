@@ -102,6 +102,7 @@ func TestEveryRouteNeedsItsToken(t *testing.T) {
 		},
 		wire.Viewer: {
 			wire.Capacity.Pattern(), wire.AppHoldings.Pattern(), wire.ShowCluster.Pattern(), wire.ListJobs.Pattern(),
+			wire.ListApps.Pattern(), wire.ShowApp.Pattern(), wire.ShowDataset.Pattern(),
 			wire.FindJobs.Pattern(), wire.ShowJob.Pattern(), "GET /metrics", "GET /healthz", "GET /", "GET /no/such/page",
 		},
 	} {

@@ -35,6 +35,7 @@ func (s *Server) routeMethods(mux *http.ServeMux) {
 	route(s, mux, wire.FindJobs, watchers, (*leader).findJobs)
 	route(s, mux, wire.ShowJob, watchers, (*leader).showJob)
 	route(s, mux, wire.ShowCluster, watchers, (*leader).showCluster)
+	s.routeAppViews(mux)
 
 	route(s, mux, wire.AddMember, daemons, (*leader).addMember)
 	route(s, mux, wire.RemoveMember, daemons, (*leader).removeMember)

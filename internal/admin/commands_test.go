@@ -146,6 +146,9 @@ func TestAnOperatorsCommands_Long(t *testing.T) {
 		t.Errorf("job wait ended with %v and %q", wait.ProcessState, &waited)
 	}
 	p.expect(1, "knows no job", "job", "kill", "other")
+	script := filepath.Join(t.TempDir(), "report.sql")
+	must(t, os.WriteFile(script, []byte("SELECT :word"), 0o600))
+	p.expect(0, "sesame", "sql", "-f", script, "--param", "word=sesame", "-e", "SELECT 'sesame'")
 
 	must(t, up.Process.Signal(os.Interrupt))
 	must(t, up.Wait())
@@ -153,6 +156,7 @@ func TestAnOperatorsCommands_Long(t *testing.T) {
 		t.Error("a daemon outlived cluster up")
 	}
 	up, daemons = p.up(dir)
+	p.expect(0, `"ended_applications": \[\s+\{\s+"id": \S+\s+"name": "tandem sql report.sql",\s+"state": "ended"`, "cluster", "status", "--json")
 	p.expect(0, `killed .* waiting\n.* failed `, "job", "list")
 	must(t, up.Process.Signal(syscall.SIGKILL))
 	_ = up.Wait()

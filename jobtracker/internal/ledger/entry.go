@@ -7,12 +7,13 @@ import (
 	"example.com/tandem/internal/base/wire"
 )
 
-// An Entry is one change. At most one field is set, besides the first three. The scheduler
+// An Entry is one change. At most one field is set, besides the first four. The scheduler
 // makes only entries that fit the ledger, so Apply checks nothing.
 type Entry struct {
-	At        time.Time   `json:",omitzero"`  // with Submit and End
+	At        time.Time   `json:",omitzero"`  // with Open, Retire, Submit and End
 	Offloaded *Offloaded  `json:",omitempty"` // with the Submit of a large job, and with its End to name the blob
 	Event     *wire.Event `json:",omitempty"` // with Join and Leave, or alone
+	Lapsed    bool        `json:",omitempty"` // with the Close of an application whose driver fell silent
 
 	Join  *wire.Tracker `json:",omitempty"`
 	Leave string        `json:",omitempty"` // a tracker is lost, with all that it held
@@ -69,13 +70,13 @@ func (l *Ledger) Apply(e Entry) {
 	case e.Leave != "":
 		l.leave(e.Leave, e.Event)
 	case e.Open != nil:
-		l.Apps[e.Open.ID] = &App{App: *e.Open, Kept: map[wire.StageID]*Output{}}
+		l.open(e.Open, e.At)
 	case e.Release != nil:
 		l.Apps[e.Release.App].release(e.Release)
 	case e.Close != "":
-		l.Apps[e.Close].Closed = true
+		l.Apps[e.Close].Closed, l.Apps[e.Close].Lapsed = true, e.Lapsed
 	case e.Retire != "":
-		delete(l.Apps, e.Retire)
+		l.retire(e.Retire, e.At)
 	case e.Submit != nil:
 		l.submit(e.Submit, e.Offloaded, e.At)
 	case e.Win != nil:
@@ -95,19 +96,6 @@ func (l *Ledger) Apply(e Entry) {
 		l.end(l.Jobs[e.End], e.At)
 	case e.Forget != "":
 		delete(l.Jobs, e.Forget)
-	}
-}
-
-func (a *App) release(r *wire.Release) {
-	for _, stage := range r.Stages {
-		delete(a.Kept, stage)
-	}
-	a.Results = slices.DeleteFunc(a.Results, func(stage wire.StageID) bool { return slices.Contains(r.Stages, stage) })
-	for _, dataset := range r.Datasets {
-		delete(a.Persisted, dataset)
-	}
-	if len(a.Persisted) == 0 {
-		a.Persisted = nil // A snapshot would restore it as nil.
 	}
 }
 
@@ -176,6 +164,7 @@ func (l *Ledger) end(job *Job, at time.Time) {
 		job.State = wire.Cancelled
 	default:
 		job.State = wire.Failed
+		l.Apps[job.App].Activity.Failed++
 	}
 	detail := l.Detail(job, nil)
 	detail.Ended = at

@@ -23,19 +23,10 @@ type Ledger struct {
 	Serial   uint64       // jobs ever submitted
 	Events   []wire.Event `json:",omitempty"` // oldest first
 
+	EndedApps []wire.AppInfo `json:",omitempty"` // the latest, oldest first
+
 	// Partial is the pieces so far of a batch, which a snapshot must keep. See Assemble.
 	Partial []byte `json:",omitempty"`
-}
-
-// An App is an application, and the map output that it keeps.
-type App struct {
-	wire.App
-	Closed bool                     `json:",omitempty"`
-	Kept   map[wire.StageID]*Output // of its Local stages
-
-	// These tell which of a returning tracker's holdings were released while it was away.
-	Results   []wire.StageID          `json:",omitempty"` // that have stored results, until released
-	Persisted map[wire.DatasetID]bool `json:",omitempty"` // that jobs have named, until released
 }
 
 // A Job is a submission, and what has come of it.
@@ -103,6 +94,10 @@ func (o *Output) drop(task int) {
 	}
 }
 
+func (o *Output) clone() *Output {
+	return &Output{Needs: o.Needs, Parts: slices.Clone(o.Parts), Missing: o.Missing}
+}
+
 // New returns the ledger of a new cluster.
 func New() *Ledger {
 	return &Ledger{Apps: map[wire.AppID]*App{}, Jobs: map[wire.JobID]*Job{}, Trackers: map[string]wire.Tracker{}}
@@ -118,20 +113,13 @@ func (l *Ledger) Output(job *Job, stage wire.StageID) *Output {
 
 // Clone returns a ledger that shares with l only what neither will change.
 func (l *Ledger) Clone() *Ledger {
-	cloneOutput := func(o *Output) *Output {
-		return &Output{Needs: o.Needs, Parts: slices.Clone(o.Parts), Missing: o.Missing}
-	}
 	return &Ledger{
-		Apps: cloneMap(l.Apps, func(a *App) *App {
-			return &App{
-				App: a.App, Closed: a.Closed, Kept: cloneMap(a.Kept, cloneOutput),
-				Results: slices.Clone(a.Results), Persisted: maps.Clone(a.Persisted),
-			}
-		}),
+		Apps:      cloneMap(l.Apps, (*App).clone),
+		EndedApps: slices.Clone(l.EndedApps),
 		Jobs: cloneMap(l.Jobs, func(j *Job) *Job {
 			clone := *j
 			clone.Fences = maps.Clone(j.Fences)
-			clone.Own = cloneMap(j.Own, cloneOutput)
+			clone.Own = cloneMap(j.Own, (*Output).clone)
 			clone.Winners = cloneMap(j.Winners, slices.Clone)
 			clone.Losers = slices.Clone(j.Losers)
 			clone.Tolls = slices.Clone(j.Tolls)

@@ -60,10 +60,10 @@ func TestReleasedDatasetsLeaveNothingBehind(t *testing.T) {
 	l.Apply(Entry{Open: &wire.App{ID: "app"}})
 	for dataset := range wire.DatasetID(1000) {
 		reader := wire.Task{Cached: []wire.Partition{{Dataset: dataset}}}
-		l.Apply(Entry{Submit: &wire.Job{ID: "job", App: "app", Stages: []wire.Stage{{ID: 1, Tasks: []wire.Task{reader}}}}})
+		l.Apply(Entry{Submit: &wire.Job{ID: "job", App: "app", Stages: []wire.Stage{{ID: 1, Tasks: []wire.Task{reader}}}, Datasets: []wire.Dataset{{ID: dataset}}}})
 		l.Apply(Entry{Release: &wire.Release{App: "app", Datasets: []wire.DatasetID{dataset}}})
 	}
-	if state := fmt.Sprint(*l.Apps["app"]); len(state) > 100 {
+	if state := fmt.Sprint(*l.Apps["app"]); len(state) > 200 {
 		t.Errorf("the application's state has grown to %d bytes", len(state))
 	}
 }

@@ -77,12 +77,7 @@ func (l *Ledger) submit(spec *wire.Job, offloaded *Offloaded, at time.Time) {
 			outputs[stage.ID] = &Output{Needs: stage.Needs, Parts: make([]Part, tasks), Missing: tasks}
 		}
 	}
-	for _, dataset := range datasets {
-		if app.Persisted == nil {
-			app.Persisted = map[wire.DatasetID]bool{}
-		}
-		app.Persisted[dataset] = true
-	}
+	app.submitted(spec, datasets)
 }
 
 // TaskCount returns how many tasks a stage has, even if the stage is offloaded.

@@ -2,72 +2,91 @@ package pages
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/tandem/internal/base/wire"
 )
 
+// What an application's page draws. Each dataset has a page of its own for the rest.
+const (
+	drawnDatasets = 6
+	drawnLanes    = 16 // of each
+)
+
+// An app is an application's row in a table.
+type app struct{ wire.AppInfo }
+
+func (a app) Title() string { return cmp.Or(a.Name, string(a.ID)) }
+
+// Dated reports whether its times and counts were recorded, as an earlier release's weren't.
+func (a app) Dated() bool { return !a.Opened.IsZero() }
+
+func (a app) Took() time.Duration { return took(wire.JobInfo{Submitted: a.Opened, Ended: a.Ended}) }
+
+func appRows(infos []wire.AppInfo) (rows []app) {
+	for _, info := range infos {
+		rows = append(rows, app{info})
+	}
+	return rows
+}
+
+// Applications has the newest of those that are open, and the last few to end.
+func (o overview) Applications() []app {
+	const most = 20
+	open := slices.Clone(o.Apps[max(len(o.Apps)-most, 0):])
+	slices.Reverse(open)
+	return appRows(append(open, o.EndedApps...))
+}
+
+type applications struct {
+	Search string
+	Apps   sheet[app]
+}
+
+func (s site) applications(r *http.Request) (page, error) {
+	apps, err := wire.ListApps.Call(r.Context(), s.cluster, wire.None{})
+	search := r.FormValue("q")
+	for word := range strings.FieldsSeq(strings.ToLower(search)) {
+		apps = slices.DeleteFunc(apps, func(a wire.AppInfo) bool {
+			return !strings.Contains(strings.ToLower(a.Name+" "+string(a.ID)+" "+string(a.State)), word)
+		})
+	}
+	return page{"all applications", "Applications", true, applications{search, sheetOf(appRows(apps), r)}}, err
+}
+
 type application struct {
-	ID       wire.AppID
-	Ended    bool
-	Datasets []dataset
-	Jobs     sheet[wire.JobInfo]
+	App     app
+	Detail  wire.AppDetail
+	Drawn   []dataset
+	Undrawn []wire.Dataset
+	Jobs    sheet[wire.JobInfo]
 }
 
-// A dataset is a persisted one, and where it is.
-type dataset struct {
-	ID      wire.DatasetID
-	All     held
-	Holders []held
-}
-
-// held is some stored copies of partitions.
-type held struct {
-	Tracker      string
-	Partitions   []int
-	Memory, Disk int64
-}
-
-func (h *held) add(stored wire.Holding) {
-	h.Partitions, h.Memory, h.Disk = append(h.Partitions, stored.Index), h.Memory+stored.Memory, h.Disk+stored.Disk
-}
+// Forgotten counts the datasets that it has persisted, and that the leader doesn't list.
+func (a application) Forgotten() int { return max(a.App.Datasets-len(a.Detail.Known), 0) }
 
 func (s site) application(r *http.Request) (page, error) {
 	id := wire.AppID(r.PathValue("app"))
-	jobs, err := s.listJobs(r)
+	detail, err := wire.ShowApp.Call(r.Context(), s.cluster, id)
 	if err != nil {
 		return page{}, err
 	}
-	jobs = slices.DeleteFunc(jobs, func(job wire.JobInfo) bool { return job.App != id })
-	holdings, err := wire.AppHoldings.Call(r.Context(), s.cluster, id)
-	view, title := application{ID: id, Datasets: byDataset(holdings), Jobs: sheetOf(jobs, r)}, string(id)
-	if len(jobs) > 0 {
-		title = cmp.Or(jobs[0].AppName, title)
+	drawn := min(len(detail.Known), drawnDatasets)
+	view := application{App: app{detail.AppInfo}, Detail: detail, Undrawn: detail.Known[drawn:]}
+	for _, known := range detail.Known[:drawn] {
+		copies, err := wire.ShowDataset.Call(r.Context(), s.cluster, wire.AppDataset{App: id, Dataset: known.ID})
 		if wire.Refused(err, http.StatusNotFound) {
-			view.Ended, err = true, nil
+			continue // The leader has forgotten it since the first call.
+		} else if err != nil {
+			return page{}, err
 		}
+		view.Drawn = append(view.Drawn, drawDataset(id, copies, drawnLanes))
 	}
-	return page{"application.html", title, !view.Ended, view}, err
-}
-
-func byDataset(holdings wire.Holdings) (datasets []dataset) {
-	copies := map[wire.DatasetID][]wire.Holding{}
-	for _, stored := range holdings.Partitions {
-		copies[stored.Dataset] = append(copies[stored.Dataset], stored)
-	}
-	for _, id := range slices.Sorted(maps.Keys(copies)) {
-		d := dataset{ID: id}
-		slices.SortStableFunc(copies[id], func(a, b wire.Holding) int { return cmp.Compare(a.Tracker, b.Tracker) })
-		for i, stored := range copies[id] {
-			if i == 0 || stored.Tracker != copies[id][i-1].Tracker {
-				d.Holders = append(d.Holders, held{Tracker: stored.Tracker})
-			}
-			d.All.add(stored)
-			d.Holders[len(d.Holders)-1].add(stored)
-		}
-		datasets = append(datasets, d)
-	}
-	return datasets
+	jobs, err := wire.FindJobs.Call(r.Context(), s.cluster, wire.JobSearch{App: id})
+	sortJobs(jobs)
+	view.Jobs = sheetOf(jobs, r)
+	return page{"application.html", view.App.Title(), !detail.Over(), view}, err
 }

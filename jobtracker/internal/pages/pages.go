@@ -55,7 +55,9 @@ func Handler(cluster *wire.Cluster) http.Handler {
 	mux.Handle("GET /jobs", show(s.jobs))
 	mux.Handle("GET /jobs/{job}", show(s.job))
 	mux.Handle("GET /jobs/{job}/{attempt}", show(s.attempt))
+	mux.Handle("GET /applications", show(s.applications))
 	mux.Handle("GET /applications/{app}", show(s.application))
+	mux.Handle("GET /applications/{app}/datasets/{dataset}", show(s.dataset))
 	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
 	mux.Handle("GET /palette.css", http.FileServerFS(palette.Files))
 	mux.Handle("/", show(func(*http.Request) (page, error) {

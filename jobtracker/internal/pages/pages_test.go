@@ -23,12 +23,10 @@ func TestPagesAtTheEdges(t *testing.T) {
 	for i := range 250 {
 		large.Attempts = append(large.Attempts, wire.AttemptInfo{Name: fmt.Sprint("a", i), Stage: 2, Task: i, Tracker: "lost", URL: gone.URL, Start: began})
 	}
-	unknown := wire.Refuse(http.StatusNotFound, "unknown")
 	leader := http.NewServeMux()
 	answer(leader, wire.ShowCluster, wire.ClusterInfo{}, wire.ErrNotLeader)
 	answer(leader, wire.ListJobs, []wire.JobInfo{large.JobInfo}, nil)
 	answer(leader, wire.ShowJob, large, nil)
-	answer(leader, wire.AppHoldings, wire.Holdings{}, unknown)
 	server := httptest.NewServer(leader)
 	defer server.Close()
 	site := Handler(&wire.Cluster{Client: wire.NewClient("", nil), URLs: []string{server.URL}})
@@ -47,8 +45,6 @@ func TestPagesAtTheEdges(t *testing.T) {
 		{"/jobs/large?page=-1", 200, "1 to 100 of 250"},
 		{"/jobs/large/a7", 200, "The log is on lost"},
 		{"/jobs/large/a250", 404, "no such attempt"},
-		{"/applications/gone", 200, ">ended<"},
-		{"/applications/never", 404, "unknown"},
 	} {
 		got := httptest.NewRecorder()
 		site.ServeHTTP(got, httptest.NewRequest(http.MethodGet, c.path, nil))

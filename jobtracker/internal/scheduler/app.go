@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -34,12 +35,6 @@ type app struct {
 	lostPartitions map[wire.Partition]wire.Toll // the last copy went with a tracker, and none is rebuilt yet
 }
 
-// A replica is what one tracker holds of a partition.
-type replica struct {
-	tracker      *tracker
-	memory, disk int64
-}
-
 // Open admits an application.
 func (s *Scheduler) Open(spec wire.App) error {
 	if s.appByID[spec.ID] != nil {
@@ -54,7 +49,8 @@ func (s *Scheduler) Open(spec wire.App) error {
 	if err := s.checkPlatform(spec); err != nil {
 		return err
 	}
-	s.record(ledger.Entry{Open: &spec})
+	spec.Name = fmt.Sprintf("%.*s", wire.MaxTitle, spec.Name)
+	s.record(ledger.Entry{Open: &spec, At: s.wall})
 	s.addApp(s.ledger.Apps[spec.ID])
 	return nil
 }
@@ -68,7 +64,7 @@ func (s *Scheduler) Renew(id wire.AppID) error {
 // Close kills an application's attached jobs, and retires it when none is running.
 func (s *Scheduler) Close(id wire.AppID) error {
 	if a := s.appByID[id]; a != nil {
-		s.close(a, "its driver closed")
+		s.close(a, false)
 	}
 	return nil
 }
@@ -96,14 +92,10 @@ func (s *Scheduler) Release(r wire.Release) error {
 func (s *Scheduler) openApp(id wire.AppID) (*app, error) {
 	a := s.appByID[id]
 	if a == nil || a.Closed {
-		return nil, endedApp(id)
+		return nil, s.notOpen(id)
 	}
 	a.renewed = s.now
 	return a, nil
-}
-
-func endedApp(id wire.AppID) error {
-	return wire.Refuse(http.StatusNotFound, "application %s has ended: it was closed, or its lease lapsed", id)
 }
 
 func (s *Scheduler) addApp(known *ledger.App) {
@@ -115,7 +107,11 @@ func (s *Scheduler) addApp(known *ledger.App) {
 	s.appByID[a.ID] = a
 }
 
-func (s *Scheduler) close(a *app, why string) {
+func (s *Scheduler) close(a *app, lapsed bool) {
+	why := "its driver closed"
+	if lapsed {
+		why = "its driver was silent for " + s.config.Lease.String() + " (jobtracker.lease)"
+	}
 	// The jobs fail first, so that no leader finds one running in a closed application.
 	for _, j := range a.jobs {
 		if !j.Detached {
@@ -123,13 +119,16 @@ func (s *Scheduler) close(a *app, why string) {
 		}
 	}
 	if !a.Closed {
-		s.record(ledger.Entry{Close: a.ID})
+		s.record(ledger.Entry{Close: a.ID, Lapsed: lapsed})
 	}
 	a.changed = true
 }
 
 func (s *Scheduler) retire(a *app) {
-	s.record(ledger.Entry{Retire: a.ID})
+	for _, dataset := range a.datasets() {
+		s.forgetDataset(a, dataset, wire.FreedWithApp)
+	}
+	s.record(ledger.Entry{Retire: a.ID, At: s.wall})
 	s.apps = slices.DeleteFunc(s.apps, func(other *app) bool { return other == a })
 	delete(s.appByID, a.ID)
 	s.onceLogged(func() {
@@ -144,10 +143,10 @@ func (s *Scheduler) release(a *app) {
 		if a.uses(r) {
 			return false
 		}
-		s.record(ledger.Entry{Release: &r})
 		for _, dataset := range r.Datasets {
-			delete(a.stored, dataset)
+			s.forgetDataset(a, dataset, wire.Released)
 		}
+		s.record(ledger.Entry{Release: &r})
 		s.onceLogged(func() { s.orderRelease(r) })
 		return true
 	})
@@ -173,7 +172,7 @@ func (s *Scheduler) repeatReleases(t *tracker, held wire.Release) {
 	for _, dataset := range sortedKeys(a.stored) {
 		if !a.Persisted[dataset] {
 			held.Datasets = append(held.Datasets, dataset)
-			delete(a.stored, dataset)
+			s.forgetDataset(a, dataset, wire.Released)
 		}
 	}
 	held = a.unused(held)
@@ -199,7 +198,7 @@ func (a *app) unused(r wire.Release) wire.Release {
 
 func (s *Scheduler) tickApp(a *app) {
 	if lease := s.config.Lease; lease > 0 && !a.Closed && s.now-a.renewed > lease {
-		s.close(a, "its driver was silent for "+lease.String()+" (jobtracker.lease)")
+		s.close(a, true)
 		s.decided.Lapsed = append(s.decided.Lapsed, a.ID)
 	}
 	if s.trackerJoined {
@@ -218,36 +217,4 @@ func (a *app) requeue() {
 		st.queue = nil
 	}
 	a.changed = true
-}
-
-func (a *app) store(t *tracker, storage wire.Storage) {
-	partitions := a.stored[storage.Dataset]
-	if partitions == nil {
-		partitions = map[int][]replica{}
-		a.stored[storage.Dataset] = partitions
-	}
-	replicas := slices.DeleteFunc(partitions[storage.Index], func(r replica) bool { return r.tracker == t })
-	if storage.Memory > 0 || storage.Disk > 0 {
-		replicas = append(replicas, replica{t, storage.Memory, storage.Disk})
-	}
-	partitions[storage.Index] = replicas
-	if len(replicas) == 0 {
-		delete(partitions, storage.Index)
-	}
-	if len(partitions) == 0 {
-		delete(a.stored, storage.Dataset)
-	}
-}
-
-func (s *Scheduler) forgetStorage(t *tracker) {
-	if !t.hasStored {
-		return
-	}
-	for _, a := range s.apps {
-		for dataset, partitions := range a.stored {
-			for index := range partitions {
-				a.store(t, wire.Storage{Partition: wire.Partition{Dataset: dataset, Index: index}})
-			}
-		}
-	}
 }

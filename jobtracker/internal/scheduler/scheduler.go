@@ -45,8 +45,9 @@ type Scheduler struct {
 	term   uint64
 	ledger *ledger.Ledger
 
-	wall time.Time     // for the record
-	now  time.Duration // for every wait
+	began time.Time     // when it took over
+	wall  time.Time     // for the record
+	now   time.Duration // for every wait
 
 	trackers   map[string]*tracker
 	byDatanode map[string][]*tracker
@@ -56,6 +57,7 @@ type Scheduler struct {
 	recoverBy  time.Duration // when it stops waiting for them
 
 	apps          []*app // oldest first
+	departures    departures
 	appByID       map[wire.AppID]*app
 	jobs          map[wire.JobID]*job // running
 	ended         map[wire.JobID]*endedJob
@@ -91,7 +93,7 @@ type Dispatch struct {
 // New takes over from a ledger that holds every entry of earlier terms, and keeps it.
 func New(config Config, term uint64, from *ledger.Ledger, now time.Time) *Scheduler {
 	s := &Scheduler{
-		config: config, term: term, ledger: from, wall: now, recoverBy: firstReturnWait,
+		config: config, term: term, ledger: from, began: now, wall: now, recoverBy: firstReturnWait,
 		trackers: map[string]*tracker{}, byDatanode: map[string][]*tracker{},
 		appByID: map[wire.AppID]*app{}, jobs: map[wire.JobID]*job{}, ended: map[wire.JobID]*endedJob{},
 	}

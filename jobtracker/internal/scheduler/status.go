@@ -23,16 +23,10 @@ func (s *Scheduler) Recovering() bool { return s.absent > 0 && s.now < s.recover
 
 // Cluster describes the task trackers, the applications and the latest events.
 func (s *Scheduler) Cluster() wire.ClusterInfo {
-	info := wire.ClusterInfo{Term: s.term, TaskTrackers: []wire.TrackerInfo{}, Apps: []wire.AppInfo{}}
+	info := wire.ClusterInfo{Term: s.term, TaskTrackers: []wire.TrackerInfo{}, Apps: []wire.AppInfo{}, EndedApps: s.endedApps(latestEndedApps)}
 	resident := map[*tracker]int64{}
 	for _, a := range s.apps {
-		described := wire.AppInfo{ID: a.ID, Name: a.Name, Jobs: len(a.jobs), Running: a.running}
-		for _, name := range sortedKeys(a.nodeFailures) {
-			if s.now < a.nodeFailures[name].until {
-				described.Excluded = append(described.Excluded, name)
-			}
-		}
-		info.Apps = append(info.Apps, described)
+		info.Apps = append(info.Apps, s.describeApp(a))
 		for _, partitions := range a.stored {
 			for _, replicas := range partitions {
 				for _, r := range replicas {

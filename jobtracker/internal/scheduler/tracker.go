@@ -68,7 +68,7 @@ func (s *Scheduler) Join(report wire.Report) error {
 	s.recoverBy = min(s.recoverBy, s.now+lastReturnWait)
 	t.linked, t.draining, t.orders.Launch, t.orders.Kill = true, false, nil, nil
 	s.trackerJoined = true
-	s.forgetStorage(t)
+	s.forgetStorage(t, wire.Dropped, report.Storage...)
 	s.reconcile(t, report)
 	for _, id := range hello.Apps {
 		if s.appByID[id] == nil {
@@ -120,7 +120,7 @@ func (s *Scheduler) Report(name string, report wire.Report) bool {
 	}
 	for _, storage := range report.Storage {
 		if a := s.appByID[storage.App]; a != nil {
-			a.store(t, storage)
+			s.store(a, t, storage)
 			t.hasStored = true
 		}
 	}
@@ -172,7 +172,7 @@ func (s *Scheduler) lose(t *tracker, kind wire.EventKind, cause string) {
 	if node := strings.ToLower(t.Datanode); node != "" {
 		s.byDatanode[node] = slices.DeleteFunc(s.byDatanode[node], func(other *tracker) bool { return other == t })
 	}
-	s.forgetStorage(t)
+	s.forgetStorage(t, wire.LostWithTracker)
 	for _, a := range t.attempts.all() {
 		s.abandon(a, lostWith(t, cause))
 	}

@@ -105,6 +105,10 @@ func (tr *transcript) run(command string, args []string) error {
 			n.stored = append(n.stored, wire.Storage{App: app, Partition: wire.Partition{Dataset: 1, Index: number(index)}, Memory: 1})
 		}
 		tr.send(n, wire.Report{Storage: n.stored})
+	case "drop": // TRACKER PARTITION
+		tr.drop(n, wire.Storage{App: app, Partition: wire.Partition{Dataset: 1, Index: number(args[1])}, Lost: o["lost"] != ""})
+	case "show":
+		return tr.showApp(wire.AppID(first))
 	case "files": // TRACKER STAGE..., which it names when it next links
 		n.files = []wire.Release{{App: app}}
 		for _, stage := range args[1:] {
