@@ -121,7 +121,7 @@ func WriteJob(w io.Writer, job wire.JobDetail, all bool) error {
 	})
 	attempts := slices.DeleteFunc(slices.Clone(job.Attempts), func(a wire.AttemptInfo) bool { return !all && a.State == wire.Succeeded && a.Lost == "" })
 	addTable(&p, row("ATTEMPT", "STATE", "TRACKER", "TIME", "MESSAGE"), attempts, func(a wire.AttemptInfo) []string {
-		return row(a.Name, narrate.Standing(a), a.Tracker, prose.Seconds(a.Elapsed.Seconds()), cmp.Or(prose.Cause(a.Message), narrate.Redo(a.Redoes)))
+		return row(a.Name, narrate.Standing(a), a.Tracker, prose.Seconds(a.Elapsed.Seconds()), cmp.Or(narrate.Why(a), narrate.Redo(a.Redoes)))
 	})
 	if all && job.Omitted > 0 {
 		p.Say("The list leaves out %s, because the job is large or old.", prose.Plural(job.Omitted, "attempt"))

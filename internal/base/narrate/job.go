@@ -23,7 +23,7 @@ func Incidents(job wire.JobDetail) []Incident {
 	}
 	for _, toll := range job.Tolls {
 		if !slices.ContainsFunc(job.Events, departureOf(toll.Tracker)) {
-			incidents = append(incidents, Incident{What: "Task tracker " + toll.Tracker + " didn't answer when it was needed.", Cost: Toll(toll)})
+			incidents = append(incidents, Incident{What: "Task tracker " + toll.Tracker + " didn't answer when it was needed.", Cost: "The job " + Toll(toll)})
 		}
 	}
 	return incidents
@@ -37,9 +37,9 @@ func cost(job wire.JobDetail, event int) (cost string) {
 	}
 	switch i := slices.IndexFunc(job.Tolls, func(t wire.Toll) bool { return t.Tracker == e.Daemon }); {
 	case i >= 0 && slices.ContainsFunc(job.Events[:event], departureOf(e.Daemon)):
-		cost = Toll(job.Tolls[i]) + " That counts each time that it went."
+		cost = "The job " + Toll(job.Tolls[i]) + " That counts each time that it went."
 	case i >= 0:
-		cost = Toll(job.Tolls[i])
+		cost = "The job " + Toll(job.Tolls[i])
 	case job.State != wire.Running && !e.LastHeard.IsZero():
 		cost = "The job lost no work with it."
 	}

@@ -37,7 +37,7 @@ func Went(e wire.Event) string {
 	if e.Kind != wire.TrackerLost && e.Kind != wire.TrackerLeft {
 		return ""
 	}
-	went := sentence("With it went", part(e.Attempts, "%s", "running attempt"), outputs(e.Outputs), part(e.Partitions, "%s", "stored partition"))
+	went := sentence("With it went ", part(e.Attempts, "%s", "running attempt"), outputs(e.Outputs), part(e.Partitions, "%s", "stored partition"))
 	switch {
 	case e.LastHeard.IsZero():
 		return strings.TrimSpace(went + " What it was running and storing under the earlier leader isn't known.")
@@ -47,14 +47,14 @@ func Went(e wire.Event) string {
 	return went
 }
 
-// Toll says what a job lost with a task tracker, and what it has done again.
+// Toll says what a job lost with a task tracker, and what it has done again. It follows the job's name.
 func Toll(t wire.Toll) string {
-	lost := sentence("The job lost", part(t.Attempts, "%s", "running attempt"), outputs(t.Outputs), part(t.Readers, "%s reading from it", "attempt"))
-	subject := "It"
-	if lost == "" {
-		subject = "The job"
+	lost := sentence("lost ", part(t.Attempts, "%s", "running attempt"), outputs(t.Outputs), part(t.Readers, "%s reading from it", "attempt"))
+	redone := sentence("", part(t.Remade+t.Retried, "ran %s again", "task"), part(t.Rebuilt, "rebuilt %s", "stored partition"))
+	if lost != "" && redone != "" {
+		return lost + " It " + redone
 	}
-	return strings.TrimSpace(lost + " " + sentence(subject, part(t.Remade+t.Retried, "ran %s again", "task"), part(t.Rebuilt, "rebuilt %s", "stored partition")))
+	return lost + redone
 }
 
 // Standing is an attempt's state, unless it or its output was lost with a task tracker.
@@ -66,6 +66,14 @@ func Standing(a wire.AttemptInfo) string {
 		return "lost"
 	}
 	return string(a.Lost) + " lost"
+}
+
+// Why returns the line that says what an attempt is doing, or why it lost.
+func Why(a wire.AttemptInfo) string {
+	if a.Lost == wire.LostInput {
+		return "it couldn't read a map's output"
+	}
+	return prose.Cause(a.Message)
 }
 
 // Redo says which lost work an attempt does again, if any.
@@ -99,5 +107,5 @@ func sentence(opening string, parts ...string) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return opening + " " + prose.List(parts) + "."
+	return opening + prose.List(parts) + "."
 }

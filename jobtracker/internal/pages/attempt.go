@@ -28,6 +28,7 @@ func attemptRows(job wire.JobDetail) []attemptRow {
 }
 
 func (a attemptRow) Standing() string { return narrate.Standing(a.AttemptInfo) }
+func (a attemptRow) Why() string      { return narrate.Why(a.AttemptInfo) }
 func (a attemptRow) Redo() string     { return narrate.Redo(a.Redoes) }
 
 // Class is the style of its badge and its bar.

@@ -38,7 +38,8 @@ func (s site) job(r *http.Request) (page, error) {
 	if i := slices.IndexFunc(rows, func(a attemptRow) bool { return a.Name == detail.Culprit }); i >= 0 {
 		view.CulpritRow = &rows[i]
 	}
-	return page{"job.html", detail.Name, detail.State == wire.Running, view}, err
+	unsettled := slices.ContainsFunc(detail.Events, func(e wire.Event) bool { return e.Kind == wire.TrackerOutOfReach })
+	return page{"job.html", detail.Name, detail.State == wire.Running || unsettled, view}, err
 }
 
 // listed puts first the attempts that an operator is likeliest to look for.
