@@ -45,6 +45,14 @@ func (c *column) box(format string, args ...any) *box {
 	return b
 }
 
+// numberedBoxes adds a box for each of some tasks.
+func (c *column) numberedBoxes(format string, tasks int) *column {
+	for i := range tasks {
+		c.box(format, i)
+	}
+	return c
+}
+
 func (b *box) line(class, text string, from ...*line) *line {
 	l := &line{text, class, from}
 	b.Lines = append(b.Lines, l)

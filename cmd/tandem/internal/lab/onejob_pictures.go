@@ -108,10 +108,7 @@ func (j *journey) splits() (byRow map[int][]*line) {
 
 func (j *journey) mapCalls(pieces map[int][]*line) (emitted map[held][]*line) {
 	emitted = map[held][]*line{}
-	c := j.column("Map calls")
-	for i := range j.Splits {
-		c.box("map %d", i)
-	}
+	c := j.column("Map calls").numberedBoxes("map %d", len(j.Splits))
 	for _, row := range j.rows() {
 		if row.Call == nil {
 			continue
@@ -128,10 +125,7 @@ func (j *journey) mapCalls(pieces map[int][]*line) (emitted map[held][]*line) {
 
 func (j *journey) spillFiles(emitted map[held][]*line) (forReducer map[held][]*line) {
 	forReducer = map[held][]*line{}
-	c := j.column("Spill files")
-	for i := range j.Splits {
-		c.box("map %d's file", i)
-	}
+	c := j.column("Spill files").numberedBoxes("map %d's file", len(j.Splits))
 	for _, r := range j.Regions {
 		file := c.Boxes[r.Map]
 		file.line("region", fmt.Sprint("for reducer ", r.Reducer))
@@ -154,11 +148,8 @@ func (j *journey) spillFiles(emitted map[held][]*line) (forReducer map[held][]*l
 
 func (j *journey) reduceCalls(spilled map[held][]*line) (byKey map[string][]*line) {
 	byKey = map[string][]*line{}
-	c := j.column("Reduce calls")
+	c := j.column("Reduce calls").numberedBoxes("reducer %d", threeRowsReducers)
 	c.Via = "Shuffle"
-	for i := range threeRowsReducers {
-		c.box("reducer %d", i)
-	}
 	for _, call := range j.Reduces {
 		l := c.Boxes[call.Task].line(j.keyClass(call.Key), call.Key+" "+call.values(), spilled[held{call.Task, call.Key}]...)
 		byKey[call.Key] = append(byKey[call.Key], l)
