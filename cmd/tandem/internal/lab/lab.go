@@ -116,6 +116,7 @@ func (l Lesson) Run(ctx context.Context, options Options) (_ *Result, err error)
 	s := &session{dir: dir.Path, rows: l.Rows, config: configs.Default()}
 	tracker := &s.config.TaskTracker
 	tracker.Dir, tracker.Memory, tracker.Slots = dir.Path, options.Machine.Memory, cmp.Or(options.Machine.Slots, tracker.Slots)
+	s.config.Job.AppName = "tandem lab " + l.Name
 	s.config.Job.Backups = false // Backup attempts would blur the count of what was redone.
 	ctx = progress.Within(ctx, l.Name)
 	if l.Rows > 0 {
