@@ -19,8 +19,10 @@ type cause struct {
 
 func (c cause) String() string { return fmt.Sprintf("%s (%s)", c.Doing, prose.Percent(c.Share)) }
 
-// A phase with less than this share goes unmentioned.
-const leastCause = 0.05
+const (
+	leastCause = 0.05  // A phase with a smaller share goes unmentioned.
+	wholeShare = 1.005 // A larger share is written as over 100%.
+)
 
 // causes lists the phases that make up most of p, largest first. It is empty if p adds up to no time.
 func (p Phases) causes() (causes []cause) {

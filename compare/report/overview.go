@@ -52,7 +52,7 @@ func (r *Report) overview(a *Analysis) *overview {
 		o.Totals = append(o.Totals, r.overviewRow(a, r.total(a, "all "+name.Many, func(arm *Arm) *Round { return new(arm.queries()) })))
 	}
 	o.Totals = append(o.Totals, r.overviewRow(a, r.total(a, "the whole script", func(arm *Arm) *Round { return new(arm.whole()) })))
-	if slices.ContainsFunc(slices.Concat(o.Rows, o.Totals), func(row overviewRow) bool { return row.Cause != nil && row.Cause.Share > 1.005 }) {
+	if slices.ContainsFunc(slices.Concat(o.Rows, o.Totals), func(row overviewRow) bool { return row.Cause != nil && row.Cause.Share > wholeShare }) {
 		o.Note += " A share passes 100% where that arm saves time in another phase."
 	}
 	if r.Script != "" {

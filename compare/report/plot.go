@@ -33,6 +33,9 @@ type box struct {
 	Class, Tip          string
 }
 
+// A box thinner than this is left out. It can't be seen, and its hatching makes a printed page large and slow.
+const hairline percent = 0.1
+
 // A key is an entry of a legend.
 type key struct{ Class, Label string }
 
@@ -122,8 +125,8 @@ func (s stacking) columns(arm *Arm, groups []group, y axis, label func(float64) 
 			p.X = append(p.X, tick{middle, fmt.Sprint(g.from + 1)})
 		}
 		for k, figure := range g.mean(arm, s.figures) {
-			if figure > 0 {
-				top -= y.at(figure)
+			top -= y.at(figure)
+			if y.at(figure) >= hairline {
 				p.Boxes = append(p.Boxes, box{middle - width/2, top, width, y.at(figure), s.keys[k].Class,
 					fmt.Sprintf("round %v, %s: %s", g, s.keys[k].Label, s.text(figure))})
 			}
@@ -135,11 +138,11 @@ func (s stacking) columns(arm *Arm, groups []group, y axis, label func(float64) 
 // strip lays phases end to end, from x across width.
 func (p Phases) strip(x, y, width, height percent, tip string) (boxes []box) {
 	for i, seconds := range p.list() {
-		if seconds > 0 {
-			part := width * percent(prose.Ratio(seconds, p.Total()))
+		part := width * percent(prose.Ratio(seconds, p.Total()))
+		if part >= hairline {
 			boxes = append(boxes, box{x, y, part, height, phases[i].Name, tip + phases[i].Name + ": " + prose.Seconds(seconds)})
-			x += part
 		}
+		x += part
 	}
 	return boxes
 }

@@ -98,7 +98,8 @@ func newStepChart(steps []step, keys []key) stepChart {
 		for i := range s.Bars {
 			bar := &s.Bars[i]
 			width := percent(100 * prose.Ratio(bar.Seconds, full))
-			if bar.Boxes = bar.Phases.strip(0, 0, width, 100, ""); bar.Boxes == nil {
+			bar.Boxes = bar.Phases.strip(0, 0, width, 100, "")
+			if bar.Phases.Total() == 0 {
 				bar.Boxes = []box{{0, 0, width, 100, "whole", "wall time: " + prose.Seconds(bar.Seconds)}}
 			}
 		}

@@ -50,9 +50,11 @@ func (c Contest) ratio() string {
 
 func (e *excess) tiles() (tiles []tile) {
 	places, causes := []string{"main cause", "next cause"}, e.phases.causes()
+	var shown float64
 	for i, c := range causes[:min(len(causes), len(places))] {
+		shown += c.Share
 		detail := fmt.Sprintf("of the extra %s on %s", prose.Seconds(e.seconds), e.arm)
-		if c.Share > 1.005 {
+		if shown > wholeShare {
 			detail += ", which saves time elsewhere"
 		}
 		tiles = append(tiles, tile{places[i] + ": " + c.Doing, prose.Percent(c.Share), detail})
