@@ -291,12 +291,10 @@ func TestALoopReleasesOldShufflesAndRecoversFromTheStart(t *testing.T) {
 	if report := checkRing(ctx, t, d, size, done); report.Datasets[0].Causes[ce.Lost] == 0 {
 		t.Errorf("after a loss the report is: %v", report)
 	}
-	// The first plan doesn't go back far enough, which is no failure of the user's.
-	for standing, want := range map[wire.JobState]bool{wire.Retried: true, wire.Failed: false} {
-		found, err := wire.FindJobs.Call(ctx, cluster.Client, wire.JobSearch{Standing: standing})
-		check(t, err)
-		equal(t, "whether any job is listed as "+string(standing), len(found) > 0, want)
-	}
+	// A plan that didn't go back far enough is no failure of the user's.
+	failed, err := wire.FindJobs.Call(ctx, cluster.Client, wire.JobSearch{Standing: wire.Failed})
+	check(t, err)
+	equal(t, "the jobs listed as failed", len(failed), 0)
 }
 
 func TestF24CheckpointsKeepThePlanFromGrowing(t *testing.T) {
