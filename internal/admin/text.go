@@ -83,8 +83,8 @@ func WriteCluster(w io.Writer, c wire.ClusterInfo) error {
 		}
 		return row(e.Daemon, narrate.Kind(e.Kind), e.At.Local().Format(time.DateTime), e.Cause, prose.List(jobs))
 	})
-	addTable(&p, row("APPLICATION", "NAME", "JOBS", "ATTEMPTS", "AVOIDS"), c.Apps, func(a wire.AppInfo) []string {
-		return row(a.ID, a.Name, a.Jobs, a.Running, strings.Join(a.Excluded, ", "))
+	addTable(&p, row("APPLICATION", "NAME", "PROGRESS", "JOBS", "ATTEMPTS", "AVOIDS"), c.Apps, func(a wire.AppInfo) []string {
+		return row(a.ID, a.Name, cmp.Or(a.Progress, a.LatestJob), a.Jobs, a.Running, strings.Join(a.Excluded, ", "))
 	})
 	return p.Print(w)
 }
