@@ -128,7 +128,7 @@ func (b reader) checkOverview() {
 	for _, r := range []*Report{queries(1, MapReduce, Cached), queries(22, MapReduce, Cached), cautious} {
 		b.open(r, browsertest.Laptop)
 		const rows = "#overview tbody:first-of-type tr"
-		all, inSight := len(b.where(rows, "true")), len(b.where(rows, "at.bottom <= innerHeight && at.right <= innerWidth"))
+		all, inSight := len(b.where(rows, "true")), len(b.where(rows, "at.bottom <= innerHeight && at.right <= e.closest(`section`).getBoundingClientRect().right"))
 		if all != r.mostRounds() || inSight < min(all, 8) {
 			b.t.Errorf("%s has %d rows, and %d on the first screen", r.subject(), all, inSight)
 		}
