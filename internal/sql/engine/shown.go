@@ -39,8 +39,10 @@ func (e *engine) showPlan(r runner, q *query, table string) *shownPlan {
 	r.describe(x)
 	for i := range x.parts {
 		part := &x.parts[i]
-		if table != "" {
-			part.Title = table + ", " + strings.ToLower(part.Title[:1]) + part.Title[1:]
+		if table != "" && len(x.parts) == 1 {
+			part.Title = table + strings.TrimPrefix(part.Title, "Stage 1")
+		} else if table != "" {
+			part.Title = table + ", stage" + strings.TrimPrefix(part.Title, "Stage")
 		}
 		part.Title = public(part.Title, maxLine)
 		for j := range part.Lines {

@@ -11,8 +11,9 @@ import (
 
 // What the page shows at first, so that a large query leaves room for the rest of it.
 const (
-	previewLines = 6   // of a text that has over twice as many
-	previewBytes = 400 // likewise
+	wholeLines   = 10  // A text with more has a preview,
+	wholeBytes   = 600 // and so has one of more bytes.
+	previewBytes = 260
 	openLines    = 30  // In a longer plan, the other jobs' parts are folded.
 	linkedJobs   = 40  // those nearest to this one
 	deepestLine  = 20
@@ -23,7 +24,7 @@ type query struct {
 	Preview   string // the start of a long text
 	Links     []queryJob
 	Parts     []planPart
-	Forgotten bool // Some of its first jobs have left the history.
+	Forgotten bool // Some of its jobs have left the history.
 	Partial   bool // Some of its tasks haven't finished.
 	Unrun     bool // Some operator has no figures.
 	Blocks    bool // Some operator counts blocks.
@@ -66,8 +67,7 @@ func (j job) Asked() *query {
 	for _, other := range q.Jobs[first:min(first+linkedJobs, len(q.Jobs))] {
 		q.Links = append(q.Links, queryJob{other, strings.Contains(other.Name, " (sample)")})
 	}
-	q.Forgotten = len(q.Jobs) > 0 && q.Jobs[0].Job > 1
-	q.Partial = slices.ContainsFunc(q.Jobs, func(other wire.QueryJob) bool { return other.State != wire.Succeeded && other.State != wire.Retried })
+	q.noteMissingJobs()
 	var slowest time.Duration
 	lines := 0
 	for _, part := range q.Plan {
@@ -83,6 +83,24 @@ func (j job) Asked() *query {
 		q.Parts = append(q.Parts, shown)
 	}
 	return q
+}
+
+func (q *query) noteMissingJobs() {
+	last := 0
+	for _, other := range q.Jobs {
+		q.Forgotten = q.Forgotten || other.Job > last+1
+		q.Partial = q.Partial || other.State != wire.Succeeded && other.State != wire.Retried
+		last = other.Job
+	}
+	q.Partial = q.Partial || slices.ContainsFunc(q.Plan, func(part wire.PlanPart) bool { return part.Job > last })
+}
+
+// queryGoesOn reports whether the page of a job that has ended may still gain figures from its query's later jobs.
+func (j job) queryGoesOn() bool {
+	const betweenJobs = time.Minute // The driver submits the next well within this, unless it has gone.
+	q := j.Asked()
+	return q != nil && (q.Partial && time.Since(j.Ended) < betweenJobs ||
+		slices.ContainsFunc(q.Jobs, func(other wire.QueryJob) bool { return other.State == wire.Running }))
 }
 
 func (q *query) layOut(part wire.PlanPart, slowest time.Duration) planPart {
@@ -119,12 +137,14 @@ func (l planLine) gist() string {
 	return l.Name
 }
 
-// preview returns the start of a long text, or "" for one that is shown whole.
+// preview returns the start of a long text on one line, or "" for one that is shown whole.
 func preview(text string) string {
-	lines := strings.Split(text, "\n")
-	if len(lines) <= 2*previewLines && len(text) <= 2*previewBytes {
+	if strings.Count(text, "\n") < wholeLines && len(text) <= wholeBytes {
 		return ""
 	}
-	start := strings.Join(lines[:min(previewLines, len(lines))], "\n")
-	return strings.ToValidUTF8(start[:min(previewBytes, len(start))], "") + " …"
+	words := strings.Join(strings.Fields(text), " ")
+	if len(words) <= previewBytes {
+		return words
+	}
+	return strings.ToValidUTF8(words[:previewBytes], "") + "…"
 }
