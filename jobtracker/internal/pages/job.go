@@ -39,7 +39,7 @@ func (s site) job(r *http.Request) (page, error) {
 		view.CulpritRow = &rows[i]
 	}
 	unsettled := slices.ContainsFunc(detail.Events, func(e wire.Event) bool { return e.Kind == wire.TrackerOutOfReach })
-	return page{"job.html", detail.Name, detail.State == wire.Running || unsettled, view}, err
+	return page{"job.html", detail.Name, detail.State == wire.Running || unsettled || view.queryGoesOn(), view}, err
 }
 
 // listed puts first the attempts that an operator is likeliest to look for.

@@ -14,8 +14,8 @@ const (
 	wholeLines   = 10  // A text with more has a preview,
 	wholeBytes   = 600 // and so has one of more bytes.
 	previewBytes = 260
-	openLines    = 30  // In a longer plan, the other jobs' parts are folded.
-	linkedJobs   = 40  // those nearest to this one
+	openLines    = 30 // In a longer plan, the other jobs' parts are folded.
+	linkedJobs   = 40 // those nearest to this one
 	deepestLine  = 20
 )
 
