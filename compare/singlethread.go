@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"example.com/tandem/formats"
-	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/records"
 	"example.com/tandem/internal/data/task"
@@ -45,10 +44,7 @@ func readOnce[Row any](input formats.Input[Row]) func(*task.Context) ([]Row, err
 			return rows, nil
 		}
 		read = true
-		err := readInDriver(attempt, input, func(batch []Row) {
-			defer attempt.Meter.Enter(attempt.Meter.Enter(meter.Spill)) // The cached engine counts storing as spill too.
-			rows = append(rows, batch...)
-		})
+		err := readInDriver(attempt, input, func(batch []Row) { rows = append(rows, batch...) })
 		return rows, err
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"example.com/tandem"
+	"example.com/tandem/compare/report"
+	"example.com/tandem/internal/testkit/reporttest"
 	"example.com/tandem/internal/testkit/testenv"
 )
 
@@ -29,6 +31,7 @@ func TestMain(m *testing.M) {
 //
 //	status N ARG...    runs tandem, which must exit with N
 //	json PATH VALUE    checks the last standard output, as in: json arms.0.name '"cached"'
+//	phases             checks that the report in the last standard output has bytes behind its phases
 //	empty DIR          checks that a folder holds nothing
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands})
@@ -43,6 +46,11 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 		if strconv.Itoa(got) != args[0] {
 			ts.Fatalf("exit status %d, want %s", got, args[0])
 		}
+	},
+	"phases": func(ts *testscript.TestScript, _ bool, _ []string) {
+		r, err := report.Read(strings.NewReader(ts.ReadFile("stdout")))
+		ts.Check(err)
+		ts.Check(reporttest.CheckPhases(r))
 	},
 	"json": func(ts *testscript.TestScript, _ bool, args []string) {
 		var value any

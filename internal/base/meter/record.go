@@ -7,10 +7,10 @@ type Phase int
 
 // The phases. Scheduling isn't one: it is the time in which a slot ran no attempt.
 const (
-	Read    Phase = iota // getting input, or a stored partition, from a file
+	Read    Phase = iota // getting input, a stored partition or a spill from a file
 	Parse                // turning bytes into records
-	Compute              // the user's functions
-	Spill                // sorting, encoding and writing to local disk
+	Compute              // the user's functions, and sorting or keeping records in memory
+	Spill                // sorting, encoding and writing that ends in bytes on local disk
 	Shuffle              // fetching, merging and decoding map output
 	Write                // formatting, writing and committing output
 	phaseCount

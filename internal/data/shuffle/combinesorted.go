@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 
+	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/task"
 )
 
@@ -47,6 +48,7 @@ func (c *combining[K, V]) next() *record {
 // combineRun writes what Spec.CombineRun makes of a sorted run.
 func combineRun[K, V any](w *typed[K, V], from source, out *fileWriter) {
 	run := newReader(*w, newRawReader(w.worker, from))
+	run.worker.decoding = meter.Spill // The run is on its way to disk, and hasn't been shuffled.
 	run.spec.SameGroup, run.raw.records = nil, w.t.Meter.Counter(CombineInputRecords)
 	var key K
 	var value V

@@ -43,7 +43,7 @@ func newEncoder[K, V any](types typed[K, V], to *collector, counter *keyCounter)
 	e.batcher = batch.New(batchRecords, func(pairs []keyValue[K, V]) bool {
 		// A record with a slice, map or pointer comes alone. Its time is left in the
 		// caller's phase, because reading the clock would take longer.
-		e.take(pairs, meter.Spill, !e.keyShares && !e.valueCodec.Shares())
+		e.take(pairs, !e.keyShares && !e.valueCodec.Shares())
 		return e.worker.err == nil
 	})
 	if e.spec.Combine != nil {
@@ -86,14 +86,14 @@ func (e *encoder[K, V]) end() bool {
 	return true
 }
 
-// take passes on a batch. If it is metered, its time counts in phase, but for the user's function.
-func (e *encoder[K, V]) take(pairs []keyValue[K, V], phase meter.Phase, metered bool) {
+// take passes on a batch. If it is metered, its time counts as encoding, but for the user's function.
+func (e *encoder[K, V]) take(pairs []keyValue[K, V], metered bool) {
 	if !e.worker.alive() {
 		return
 	}
 	defer e.worker.recover()
 	if metered {
-		defer e.t.Meter.Enter(e.t.Meter.Enter(phase))
+		defer e.t.Meter.Enter(e.t.Meter.Enter(e.worker.encoding))
 	}
 	keys := e.keys.encode(pairs)
 	e.counter.observe(keys)
@@ -124,7 +124,7 @@ func (e *encoder[K, V]) drain() {
 		return
 	}
 	defer e.worker.recover()
-	defer e.t.Meter.Enter(e.t.Meter.Enter(meter.Spill))
+	defer e.t.Meter.Enter(e.t.Meter.Enter(e.worker.encoding))
 	for key, value := range e.combiner.drain() {
 		if e.spec.Partition != nil {
 			decodeKey(&e.typed, nil, key, &e.decodedKey)

@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/task"
 )
 
@@ -9,7 +10,7 @@ type RawSorter struct{ collector *collector }
 
 // NewRawSorter returns a sorter that holds nothing yet.
 func NewRawSorter(t *task.Context) *RawSorter {
-	return &RawSorter{newCollector(newWorker(t, false), 1, true, task.Buffering)}
+	return &RawSorter{newSortingCollector(newWorker(t, false), meter.Compute)}
 }
 
 // Add copies a record, and returns the sorter's first failure.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"iter"
 
-	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
@@ -143,7 +142,7 @@ func (r *Reader[K, V]) fill() bool {
 	if r.raw.from == nil || !r.worker.alive() {
 		return false
 	}
-	defer r.t.Meter.Enter(r.t.Meter.Enter(meter.Shuffle))
+	defer r.t.Meter.Enter(r.t.Meter.Enter(r.worker.decoding))
 	r.decode()
 	if r.worker.err != nil {
 		r.keys = r.keys[:0]

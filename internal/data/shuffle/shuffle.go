@@ -17,6 +17,7 @@ import (
 	"context"
 	"os"
 
+	"example.com/tandem/internal/base/meter"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/task"
 )
@@ -72,10 +73,14 @@ type worker struct {
 	anyOrder bool // The order of the records that it writes means nothing, and depends on the budget.
 	err      error
 	scratch  map[string]bool // files to remove
+
+	// These are the phases of encoding records and of decoding them. Only a writer's are sure to
+	// end on disk, and only a reader's came through a shuffle, so a sorter has others.
+	encoding, decoding meter.Phase
 }
 
 func newWorker(t *task.Context, compress bool) *worker {
-	return &worker{t: t, compress: compress, scratch: map[string]bool{}}
+	return &worker{t: t, compress: compress, scratch: map[string]bool{}, encoding: meter.Spill, decoding: meter.Shuffle}
 }
 
 func (w *worker) fail(err error) {

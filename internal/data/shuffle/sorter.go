@@ -19,14 +19,24 @@ type Sorter[K, V any] struct {
 
 // NewSorter uses the spec's Combine, SameGroup and Compress.
 func NewSorter[K, V any](t *task.Context, spec Spec[K, V]) (*Sorter[K, V], error) {
+	return newSorter(t, spec, meter.Compute)
+}
+
+// newSorter charges to phase all of the sorter's work but its spills.
+func newSorter[K, V any](t *task.Context, spec Spec[K, V], phase meter.Phase) (*Sorter[K, V], error) {
 	spec.Partitions, spec.Partition, spec.CombineRun, spec.Sorted = 1, nil, nil, true
 	types, err := newTyped(t, spec)
 	if err != nil {
 		return nil, err
 	}
-	// It doesn't borrow, because it couldn't repay while its records are being read.
-	e := newEncoder(types, newCollector(types.worker, 1, true, task.Buffering), new(keyCounter))
+	e := newEncoder(types, newSortingCollector(types.worker, phase), new(keyCounter))
 	return &Sorter[K, V]{Add: e.adder(), encoder: e}, nil
+}
+
+func newSortingCollector(w *worker, phase meter.Phase) *collector {
+	w.encoding, w.decoding = phase, phase
+	// It doesn't borrow, because it couldn't repay while its records are being read.
+	return newCollector(w, 1, true, task.Buffering)
 }
 
 // Sort ends the adding. The Reader takes over the Sorter's memory and files.
@@ -46,7 +56,7 @@ func (s *Sorter[K, V]) Sort() (*Reader[K, V], error) {
 // onlyPartition ends the adding, and returns all the records of a Sorter's collector.
 func (c *collector) onlyPartition() source {
 	defer c.recover()
-	defer c.t.Meter.Enter(c.t.Meter.Enter(meter.Spill))
+	defer c.t.Meter.Enter(c.t.Meter.Enter(c.encoding))
 	if !c.alive() {
 		return nil
 	}
@@ -66,7 +76,7 @@ func OpenCombined[K, V any](t *task.Context, stage wire.StageID, partition int, 
 		return nil, err
 	}
 	defer r.Close()
-	s, err := NewSorter(t, spec)
+	s, err := newSorter(t, spec, meter.Shuffle)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +86,7 @@ func OpenCombined[K, V any](t *task.Context, stage wire.StageID, partition int, 
 		for i := range keys {
 			pairs = append(pairs, keyValue[K, V]{values[i], keys[i]})
 		}
-		s.encoder.take(pairs, meter.Shuffle, true)
+		s.encoder.take(pairs, true)
 	}
 	_ = r.Close() // Sort has any failure of r's, through t, and can use its memory.
 	return s.Sort()

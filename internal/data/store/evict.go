@@ -56,6 +56,7 @@ func (s *Store) victim(size int64, spared wire.DatasetID) (*entry, *resident) {
 func (s *Store) evict(m *meter.Meter, e *entry, memory *resident) {
 	var file *fileWriter
 	if e.policy.Disk {
+		defer m.Enter(m.Enter(meter.Spill))
 		file = s.createFile(m)
 		memory.encode(file.write)
 		if file.close() != nil || !memory.intact() {

@@ -47,9 +47,17 @@ func Create[T any](t *task.Context, form Form[T], id wire.Partition, policy Poli
 // Keeping reports whether the partition may still be kept.
 func (w *Writer[T]) Keeping() bool { return w.memory != nil || w.file != nil }
 
+// phase is Spill only while the records are going to disk.
+func (w *Writer[T]) phase() meter.Phase {
+	if w.file != nil {
+		return meter.Spill
+	}
+	return meter.Compute
+}
+
 // Add takes a batch, which the caller may then reuse. Errors wait for Commit.
 func (w *Writer[T]) Add(batch []T) {
-	defer w.meter.Enter(w.meter.Enter(meter.Spill))
+	defer w.meter.Enter(w.meter.Enter(w.phase()))
 	switch c := mutable(w.form); {
 	case c == nil:
 		w.addInChunksOf(1, batch)
@@ -82,7 +90,7 @@ func (w *Writer[T]) addPending() {
 
 // Checksum identifies the records and their order. Nothing may be added after it.
 func (w *Writer[T]) Checksum() uint64 {
-	defer w.meter.Enter(w.meter.Enter(meter.Spill))
+	defer w.meter.Enter(w.meter.Enter(w.phase()))
 	w.addPending()
 	return w.content.Sum64()
 }
@@ -111,6 +119,7 @@ func (w *Writer[T]) leaveMemory() {
 	if w.policy.Disk {
 		w.file = w.store.createFile(w.meter)
 		if w.memory != nil {
+			w.meter.Enter(meter.Spill) // The caller restores its own phase.
 			w.memory.encode(w.file.write)
 		}
 	}
@@ -134,7 +143,7 @@ func (w *Writer[T]) check(err error) {
 // Commit makes the partition available, with a note for its readers, and says
 // where it went and its size there.
 func (w *Writer[T]) Commit(note any) (Place, int64, error) {
-	defer w.meter.Enter(w.meter.Enter(meter.Spill))
+	defer w.meter.Enter(w.meter.Enter(w.phase()))
 	w.addPending()
 	e := &entry{Partition: w.id, policy: w.policy, note: note, place: DidNotFit}
 	if w.memory != nil {

@@ -102,7 +102,7 @@ func (r *Reader) Next() (columns.Batch, error) {
 	if r.offset == f.size {
 		return columns.Batch{}, io.EOF
 	}
-	defer f.t.Meter.Enter(f.t.Meter.Enter(meter.Spill))
+	defer f.t.Meter.Enter(f.t.Meter.Enter(meter.Read))
 	f.t.Meter.Tick()
 	if err := cmp.Or(context.Cause(f.t), r.read(headerSize)); err != nil {
 		return columns.Batch{}, err
@@ -114,6 +114,7 @@ func (r *Reader) Next() (columns.Batch, error) {
 	if xxh3.Hash(r.buffer) != checksum {
 		return columns.Batch{}, fmt.Errorf("the spill file %s fails its checksum", f.file.Name())
 	}
+	f.t.Meter.Enter(meter.Parse)
 	return columns.DecodeBatch(r.buffer)
 }
 
