@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/runtime/driver"
 )
 
@@ -12,6 +13,7 @@ type clock struct {
 	mu     sync.Mutex
 	origin time.Time // the round's start, moved on by the time that doesn't count
 	spans  []span
+	tolls  []wire.Toll // what lost trackers have cost the jobs
 }
 
 func (c *clock) start() {
@@ -35,6 +37,16 @@ func (c *clock) add(place func(origin time.Time) []span) {
 
 func (c *clock) see(job *driver.Result) {
 	c.add(func(origin time.Time) []span { return spansOf(job, origin) })
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tolls = append(c.tolls, job.Tolls...)
+}
+
+func (c *clock) takeTolls() (tolls []wire.Toll) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	tolls, c.tolls = c.tolls, nil
+	return tolls
 }
 
 // without leaves work's time out of the round.

@@ -75,6 +75,7 @@ func (j *Job[A]) Compare(ctx context.Context, app *tandem.App, argument A, optio
 		return nil, err
 	}
 	r.Workload = j.name
+	_, r.Graph = job.(interface{ isGraph() })
 	if r.Input.Layout, err = job.open(ctx, app.FS()); err != nil {
 		return nil, err
 	}
@@ -126,7 +127,7 @@ func (c *comparison) runAll(ctx context.Context, job shape, r *report.Report) (f
 	for _, run := range runs {
 		r.Arms = append(r.Arms, medianArm(run))
 	}
-	r.Disagreement = check.found
+	r.Disagreement, r.TrackerChanges = check.found, c.roster.changes
 	return first, nil
 }
 

@@ -195,6 +195,12 @@ func TestALostTrackerCostsTheCachedArmOneRound(t *testing.T) {
 	if again := cached.Rounds[2].RecordsParsed; again == 0 || again == rows || cached.Rounds[1].RecordsParsed+cached.Rounds[3].RecordsParsed > 0 {
 		t.Errorf("the rounds were %+v; want the third alone to parse, and only some rows", cached.Rounds)
 	}
+	if changes := r.TrackerChanges; len(changes) != 1 || changes[0].Kind != report.Lost || changes[0].Round != 3 || changes[0].Redone.Partitions == 0 {
+		t.Errorf("the trackers' changes were %+v; want one lost by round 3, and its partitions rebuilt", changes)
+	}
+	if r.Arms[1].Slots != 2 {
+		t.Errorf("the next arm is averaged over %d slots, and had 2", r.Arms[1].Slots)
+	}
 	if len(cached.Notes) == 0 {
 		t.Error("the report doesn't say why a round was slow")
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -35,8 +36,9 @@ type comparison struct {
 
 	inputMu  sync.Mutex // guards input and cache while a script runs, which may add to them
 	input    []filesys.File
-	trackers []wire.Tracker
-	slots    int
+	trackers []wire.Tracker // at the start
+	slots    int            // of those
+	roster   roster
 	cache    pageCache
 	output   *commit.Output // claimed, if Options.Output is set
 	workDir  string         // made when first needed
@@ -111,10 +113,7 @@ func startExecutors(ctx context.Context, app *driver.App) error {
 // countSlots follows the executors' start, during which trackers may have joined.
 func (c *comparison) countSlots(ctx context.Context) (err error) {
 	c.trackers, err = c.driver.Trackers(ctx)
-	for _, tracker := range c.trackers {
-		c.slots += tracker.Slots
-	}
-	c.slots = max(c.slots, 1)
+	c.slots, c.roster.working = max(slotsOf(c.trackers), 1), slices.Clone(c.trackers)
 	return err
 }
 

@@ -34,6 +34,9 @@ type Fold[Row, Model, Sum any] struct {
 	// Answer, if set, makes the report's answer in place of the model itself. It
 	// is given the total of the last pass, and returns what encoding/json can write.
 	Answer func(model Model, total Sum) any
+	// Convergence, if set, says whether more rounds would change the model. It is given
+	// the model before the last round and after it, and the total of the last pass.
+	Convergence func(before, after Model, total Sum) report.Convergence
 }
 
 // DefineFold names a Fold. Call it while packages initialise, as in a package-level var.
@@ -83,8 +86,10 @@ func (j *foldJob[A, Row, Model, Sum]) run(ctx context.Context, t *trial) (outcom
 		return outcome{}, err
 	}
 	now := fit[Model, Sum]{Model: j.Start}
+	var before Model
 	err = t.rounds(ctx, j.rounds(t), func(ctx context.Context, _ int) (_ bool, err error) {
-		now, err = pass(ctx, now.Model, false)
+		before = now.Model
+		now, err = pass(ctx, before, false)
 		return false, err
 	})
 	if err == nil && j.Score != nil {
@@ -95,6 +100,9 @@ func (j *foldJob[A, Row, Model, Sum]) run(ctx context.Context, t *trial) (outcom
 	}
 	if err != nil {
 		return outcome{}, err
+	}
+	if j.Convergence != nil {
+		t.judge(j.Convergence(before, now.Model, now.Total))
 	}
 	var answer any = now.Model
 	if j.Answer != nil {

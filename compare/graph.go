@@ -60,6 +60,11 @@ type Graph[State, Message any] struct {
 	// Done, if set, ends a run whose number of rounds wasn't given.
 	Done func(tally float64) bool
 
+	// Change, if set, is how far a round moved a vertex. Convergence then says, from its sum over
+	// the vertices in the last round, whether more rounds would change the states.
+	Change      func(before, after State) float64
+	Convergence func(change float64, vertices int64) report.Convergence
+
 	// Final, if set, turns each last state into the one that is reported.
 	Final func(state State, vertices int64) State
 	// Answer sums up the vertices, which come in order of id, for the report.
@@ -116,6 +121,7 @@ func (g Graph[State, Message]) check() error {
 	}
 	return required("Graph", map[string]bool{
 		"Start": g.Start == nil, "Send": g.Send == nil && !g.weighted(), "Combine": g.Combine == nil, "Apply": g.Apply == nil, "Answer": g.Answer == nil,
+		"Change": g.Change == nil && g.Convergence != nil,
 	})
 }
 
@@ -142,7 +148,7 @@ type graphJob[A, State, Message any] struct {
 
 // A graphRun is an arm's way of taking a graph through its rounds.
 type graphRun[State any] struct {
-	round    func(ctx context.Context, number int) (tally float64, err error)
+	round    func(ctx context.Context, number int) (aggregates, error)
 	vertices func(ctx context.Context) ([]Vertex[State], error)
 }
 
@@ -151,15 +157,18 @@ type graphRun[State any] struct {
 type aggregates struct {
 	Vertices int64
 	Tally    float64
+	Change   float64
 }
 
 func (a *aggregates) add(other aggregates) {
-	a.Vertices, a.Tally = a.Vertices+other.Vertices, a.Tally+other.Tally
+	a.Vertices, a.Tally, a.Change = a.Vertices+other.Vertices, a.Tally+other.Tally, a.Change+other.Change
 }
 
 func (j *graphJob[A, State, Message]) paths() []string {
 	return records.Input[[]int64](j.links()).Paths()
 }
+
+func (*graphJob[A, State, Message]) isGraph() {}
 
 func (j *graphJob[A, State, Message]) open(ctx context.Context, fs *hdfsio.FS) (*report.Layout, error) {
 	if j.weighted() {
@@ -186,12 +195,16 @@ func (j *graphJob[A, State, Message]) run(ctx context.Context, t *trial) (outcom
 	if j.Done == nil {
 		rounds = cmp.Or(rounds, defaultRounds)
 	}
-	err = t.rounds(ctx, rounds, func(ctx context.Context, number int) (bool, error) {
-		tally, err := run.round(ctx, number)
-		return j.Done != nil && j.Done(tally), err
+	var last aggregates
+	err = t.rounds(ctx, rounds, func(ctx context.Context, number int) (_ bool, err error) {
+		last, err = run.round(ctx, number)
+		return j.Done != nil && j.Done(last.Tally), err
 	})
 	if err != nil {
 		return outcome{}, err
+	}
+	if j.Convergence != nil {
+		t.judge(j.Convergence(last.Change, last.Vertices))
 	}
 	vertices, err := run.vertices(ctx)
 	if err != nil {
@@ -219,11 +232,15 @@ func (g Graph[State, Message]) publish(fs *filesys.FS, output *commit.Output, ve
 	})
 }
 
-func (g Graph[State, Message]) tally(before, after State, outDegree int) float64 {
-	if g.Tally == nil {
-		return 0
+// count adds a vertex to the aggregates.
+func (g *Graph[State, Message]) count(sums *aggregates, before, after State, outDegree int) {
+	sums.Vertices++
+	if g.Tally != nil {
+		sums.Tally += g.Tally(before, after, outDegree)
 	}
-	return g.Tally(before, after, outDegree)
+	if g.Change != nil {
+		sums.Change += g.Change(before, after)
+	}
 }
 
 // onSingleThread holds the whole graph as one block.
@@ -231,7 +248,7 @@ func (j *graphJob[A, State, Message]) onSingleThread(_ context.Context, t *trial
 	var whole block
 	var now blockState[State]
 	return graphRun[State]{
-		round: func(ctx context.Context, number int) (float64, error) {
+		round: func(ctx context.Context, number int) (aggregates, error) {
 			err := t.inDriver(ctx, func(attempt *task.Context) error {
 				if number == 1 {
 					builder := newBlockBuilder(1)
@@ -246,7 +263,7 @@ func (j *graphJob[A, State, Message]) onSingleThread(_ context.Context, t *trial
 				now = j.apply(&whole, j.send(&whole, now))
 				return nil
 			})
-			return now.Aggregates.Tally, err
+			return now.Aggregates, err
 		},
 		vertices: func(context.Context) ([]Vertex[State], error) { return now.vertices(&whole), nil },
 	}, nil

@@ -120,11 +120,11 @@ func (j *graphJob[A, State, Message]) onCachedEngine(_ context.Context, t *trial
 		return err
 	}
 	return graphRun[State]{
-		round: func(ctx context.Context, _ int) (float64, error) {
+		round: func(ctx context.Context, _ int) (aggregates, error) {
 			// Blocks that aren't kept are defined anew, or the engine would reuse their shuffle.
 			if !kept {
 				if err := build(ctx); err != nil {
-					return 0, err
+					return aggregates{}, err
 				}
 			}
 			s.Messages = []cachedengine.Dataset[formats.Pair[int, messageBatch[State, Message]]]{j.messages.New(t.app, s)}
@@ -134,7 +134,7 @@ func (j *graphJob[A, State, Message]) onCachedEngine(_ context.Context, t *trial
 			for _, part := range parts {
 				all.add(part)
 			}
-			return all.Tally, err
+			return all, err
 		},
 		vertices: func(ctx context.Context) ([]Vertex[State], error) {
 			vertices, _, err := j.states.Run(ctx, t.app, s)

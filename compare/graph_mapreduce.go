@@ -140,7 +140,7 @@ func gatherNeighbours[A, State, Message, N any](g Graph[State, Message], r graph
 		var sums aggregates
 		for id, neighbours := range groups {
 			n := node[State]{ID: id, Out: collect(neighbours), State: g.Start(id)}
-			sums.add(aggregates{1, g.tally(n.State, n.State, outDegree(n.Out, weighted))})
+			g.count(&sums, n.State, n.State, outDegree(n.Out, weighted))
 			emit(n)
 		}
 		reducerAggregates.Write(t, sums)
@@ -200,7 +200,7 @@ func (d *graphDefinition[A, State, Message]) roundJob(r graphRound[A]) mapreduce
 			}
 			n := *all.Node
 			n.State = g.Apply(n.State, Inbox[Message]{all.Message, all.Any, r.Aggregates.Vertices, r.Aggregates.Tally})
-			sums.add(aggregates{1, g.tally(all.Node.State, n.State, outDegree(n.Out, weighted))})
+			g.count(&sums, all.Node.State, n.State, outDegree(n.Out, weighted))
 			emit(n)
 		}
 		reducerAggregates.Write(t, sums)
@@ -239,14 +239,14 @@ func (j *graphJob[A, State, Message]) onMapReduce(ctx context.Context, t *trial)
 		return err
 	}
 	return graphRun[State]{
-		round: func(ctx context.Context, number int) (float64, error) {
+		round: func(ctx context.Context, number int) (aggregates, error) {
 			if number == 1 {
 				if err := step(ctx, j.build, "graph"); err != nil {
-					return 0, err
+					return aggregates{}, err
 				}
 			}
 			err := step(ctx, j.round, fmt.Sprint("round-", number))
-			return r.Aggregates.Tally, err
+			return r.Aggregates, err
 		},
 		vertices: func(ctx context.Context) ([]Vertex[State], error) {
 			vertices := make([]Vertex[State], 0, r.Aggregates.Vertices)

@@ -78,6 +78,7 @@ func measure(spans []span, wall time.Duration, slots int) (report.Round, meter.C
 	round := report.Round{
 		Seconds:            wall.Seconds(),
 		Phases:             perSlot(phases, slots),
+		Slots:              slots,
 		Tasks:              tasks,
 		RecordsParsed:      counters[meter.RecordsParsed],
 		InputBytesRead:     counters[meter.InputBytes],
@@ -86,7 +87,9 @@ func measure(spans []span, wall time.Duration, slots int) (report.Round, meter.C
 		ShuffleBytes:       counters[meter.ShuffleBytes],
 		OutputBytesWritten: counters[meter.OutputBytes],
 	}
-	round.Phases.Schedule = idle(spans, wall, slots).Seconds() / float64(slots)
+	intervals := intervalsOf(spans, wall)
+	round.Phases.Schedule = idle(intervals, slots).Seconds() / float64(slots)
+	round.WallPhases = wallPhases(spans, intervals)
 	return round, counters
 }
 
@@ -102,9 +105,14 @@ func perSlot(phases meter.Phases, slots int) report.Phases {
 	}
 }
 
-// idle adds up the gaps in which a slot ran no attempt. It comes from when the
-// attempts began and ended, not from their phases, so the two check each other.
-func idle(spans []span, wall time.Duration, slots int) time.Duration {
+// An interval is a part of a round in which the same attempts ran.
+type interval struct {
+	start, length time.Duration
+	busy          int
+}
+
+// intervalsOf divides a round where its attempts began and ended.
+func intervalsOf(spans []span, wall time.Duration) (intervals []interval) {
 	type change struct {
 		at   time.Duration
 		busy int
@@ -117,11 +125,43 @@ func idle(spans []span, wall time.Duration, slots int) time.Duration {
 		changes = append(changes, change{min(max(s.start, 0), wall), +1}, change{min(max(s.end, 0), wall), -1})
 	}
 	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
-	var total, last time.Duration
-	busy := 0
+	var now interval
 	for _, c := range changes {
-		total += (c.at - last) * time.Duration(max(slots-busy, 0))
-		last, busy = c.at, busy+c.busy
+		if now.length = c.at - now.start; now.length > 0 {
+			intervals = append(intervals, now)
+		}
+		now = interval{start: c.at, busy: now.busy + c.busy}
+	}
+	return intervals
+}
+
+// idle adds up the gaps in which a slot ran no attempt. It comes from when the
+// attempts began and ended, not from their phases, so the two check each other.
+func idle(intervals []interval, slots int) (total time.Duration) {
+	for _, in := range intervals {
+		total += in.length * time.Duration(max(slots-in.busy, 0))
 	}
 	return total
+}
+
+// wallPhases shares each interval among its attempts, and each attempt's share among its phases.
+func wallPhases(spans []span, intervals []interval) report.Phases {
+	earned := make([]float64, len(intervals)+1) // by an attempt that ran through all the earlier intervals
+	for i, in := range intervals {
+		earned[i+1] = earned[i] + float64(in.length)/float64(max(in.busy, 1))
+	}
+	earnedBy := func(at time.Duration) float64 {
+		i, _ := slices.BinarySearchFunc(intervals, at, func(in interval, at time.Duration) int { return cmp.Compare(in.start, at) })
+		return earned[i]
+	}
+	var shared meter.Phases
+	for _, s := range spans {
+		share := (earnedBy(s.end) - earnedBy(s.start)) / float64(max(s.end-s.start, 1))
+		for phase, spent := range s.meter.Phases {
+			shared[phase] += time.Duration(share * float64(spent))
+		}
+	}
+	phases := perSlot(shared, 1)
+	phases.Schedule = idle(intervals, 1).Seconds()
+	return phases
 }

@@ -29,6 +29,11 @@ func TestARoundIsMeasuredFromItsAttemptsWhateverTheirClocks(t *testing.T) {
 	if want := (report.Phases{Parse: 4, Compute: 2, Schedule: 4}); round.Phases != want || round.RecordsParsed != 200 || round.Tasks != 2 {
 		t.Errorf("got %+v, want %+v and the winners' 200 records", round, want)
 	}
+	// The first attempt has 4 s to itself and shares 2, and the second shares all of its 4 s.
+	want := report.Phases{Parse: 5*4.0/6 + 1 + 1, Compute: 5*2.0/6 + 1, Schedule: 2}
+	if where := difference(round.WallPhases, want); where != "" {
+		t.Errorf("of the wall phases, %s", where)
+	}
 }
 
 func TestEachRoundComesWholeFromItsMedianRun(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 func medianArm(runs []report.Arm) report.Arm {
 	arm, spread := median(runs, func(a report.Arm) float64 { return a.TotalSeconds })
 	arm.TotalSpread = spread
+	arm.Slots = slices.MaxFunc(runs, func(a, b report.Arm) int { return a.Slots - b.Slots }).Slots
 	medianOf := func(pick func(report.Arm) *report.Round) *report.Round {
 		var rounds []report.Round
 		for _, run := range runs {

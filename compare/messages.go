@@ -17,10 +17,10 @@ type messageBatch[State, Message any] struct {
 }
 
 func (g Graph[State, Message]) start(b *block) blockState[State] {
-	s := blockState[State]{States: make([]State, len(b.Vertices)), Aggregates: aggregates{Vertices: int64(len(b.Vertices))}}
+	s := blockState[State]{States: make([]State, len(b.Vertices))}
 	for v, id := range b.Vertices {
 		s.States[v] = g.Start(id)
-		s.Aggregates.Tally += g.tally(s.States[v], s.States[v], int(b.OutDegree[v]))
+		g.count(&s.Aggregates, s.States[v], s.States[v], int(b.OutDegree[v]))
 	}
 	return s
 }
@@ -96,10 +96,10 @@ func (g Graph[State, Message]) apply(b *block, batches []messageBatch[State, Mes
 			}
 		}
 	}
-	s := blockState[State]{States: make([]State, len(before)), Aggregates: aggregates{Vertices: int64(len(before))}}
+	s := blockState[State]{States: make([]State, len(before))}
 	for v, state := range before {
 		s.States[v] = g.Apply(state, Inbox[Message]{messages[v], reached[v], all.Vertices, all.Tally})
-		s.Aggregates.Tally += g.tally(state, s.States[v], int(b.OutDegree[v]))
+		g.count(&s.Aggregates, state, s.States[v], int(b.OutDegree[v]))
 	}
 	return s
 }

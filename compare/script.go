@@ -197,6 +197,11 @@ func (r *ScriptRun) Reorder(order []int) {
 	for i, attempt := range arm.Timeline {
 		arm.Timeline[i].Round = numbers[attempt.Round]
 	}
+	for i, change := range r.trial.roster.changes {
+		if change.Arm == arm.Name && change.Run == r.trial.repeat+1 {
+			r.trial.roster.changes[i].Round = numbers[change.Round]
+		}
+	}
 }
 
 // Note says what made the arm slower than its name promises.

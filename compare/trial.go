@@ -3,6 +3,7 @@ package compare
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"example.com/tandem"
 	"example.com/tandem/compare/report"
@@ -16,6 +17,7 @@ type trial struct {
 	app    *tandem.App // runs its jobs
 	driver *driver.App // holds its partitions
 	arm    report.Arm
+	repeat int // from 0
 	label  string
 	folder string // the trial's own, in the work folder
 	// publishes says that its result is the one for Options.Output.
@@ -29,7 +31,7 @@ type trial struct {
 // newTrial also returns a context that labels the trial's jobs.
 func (c *comparison) newTrial(ctx context.Context, arm string, repeat int) (context.Context, *trial) {
 	ctx = progress.Within(ctx, arm)
-	t := &trial{comparison: c, app: c.app, driver: c.driver, arm: report.Arm{Name: arm, Slots: c.slots}, label: arm, folder: arm}
+	t := &trial{comparison: c, app: c.app, driver: c.driver, arm: report.Arm{Name: arm}, repeat: repeat, label: arm, folder: arm}
 	t.release = func(context.Context) error { return nil }
 	t.publishes = c.options.Output != "" && repeat == 0 && arm == c.options.arms()[0]
 	if c.options.Repeat > 1 {
@@ -37,11 +39,8 @@ func (c *comparison) newTrial(ctx context.Context, arm string, repeat int) (cont
 		t.folder = fmt.Sprintf("%s-%d", arm, repeat+1)
 		ctx = progress.Count(ctx, "run", repeat+1, c.options.Repeat)
 	}
-	if arm == report.SingleThread {
-		t.arm.Slots = 1
-	}
 	if arm == report.Hadoop {
-		t.app, t.arm.Slots = c.hadoop, c.driver.Config().Hadoop.Slots
+		t.app = c.hadoop
 	}
 	return ctx, t
 }
@@ -100,6 +99,9 @@ func (t *trial) measured(ctx context.Context, number int, work func(context.Cont
 	} else {
 		ctx = driver.Observe(ctx, t.clock.see)
 	}
+	if _, err := t.lookAtTrackers(ctx, "before", number, t.clock.takeTolls()); err != nil {
+		return report.Round{}, err
+	}
 	deviceBytes := t.watchDevice()
 
 	t.clock.start()
@@ -108,16 +110,29 @@ func (t *trial) measured(ctx context.Context, number int, work func(context.Cont
 	if err != nil {
 		return report.Round{}, err
 	}
+	slots, err := t.lookAtTrackers(ctx, "during", number, t.clock.takeTolls())
+	if err != nil {
+		return report.Round{}, err
+	}
 
-	round, counters := measure(spans, wall, t.arm.Slots)
+	t.arm.Slots = max(t.arm.Slots, slots)
+	round, counters := measure(spans, wall, slots)
 	round.Round, round.DeviceBytesRead = number, deviceBytes(counters)
 	if t.arm.Name == report.Hadoop {
-		round.Phases = report.Phases{} // Hadoop's sort, shuffle and slots can't be measured from here.
+		round.Phases, round.WallPhases = report.Phases{}, report.Phases{} // Hadoop's sort, shuffle and slots can't be measured from here.
 	} else {
 		t.addToTimeline(number, spans)
 	}
 	t.arm.TotalSeconds += round.Seconds
 	return round, t.removeDiscarded()
+}
+
+// judge keeps what the job says of its answer. JSON has no room for a change that isn't finite.
+func (t *trial) judge(c report.Convergence) {
+	if math.IsNaN(c.Change) || math.IsInf(c.Change, 0) {
+		c.Settled, c.Change = false, math.MaxFloat64
+	}
+	t.arm.Convergence = &c
 }
 
 func (t *trial) addToTimeline(round int, spans []span) {

@@ -25,20 +25,24 @@ var componentsJob = compare.DefineGraph("components", func(in graphInput) compar
 			}
 			return label
 		},
-		Tally: func(before, after int64, _ int) float64 {
-			if before != after {
-				return 1
-			}
-			return 0
-		},
-		Done:   func(changed float64) bool { return changed == 0 },
-		Answer: countComponents,
+		Tally:       func(before, after int64, _ int) float64 { return relabelled(before, after) },
+		Done:        func(changed float64) bool { return changed == 0 },
+		Change:      relabelled,
+		Convergence: componentsConvergence,
+		Answer:      countComponents,
 	}
 	if in.Names {
 		g.Lines = in.names.labelLines
 	}
 	return withInput(in, g)
 })
+
+func relabelled(before, after int64) float64 {
+	if before != after {
+		return 1
+	}
+	return 0
+}
 
 // Compare runs the workload through each arm.
 func (c Components) Compare(ctx context.Context, app *tandem.App, options compare.Options) (*report.Report, error) {

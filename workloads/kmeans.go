@@ -31,13 +31,14 @@ type kmeansArgument struct {
 
 var kmeansJob = compare.DefineFold("kmeans", func(a kmeansArgument) compare.Fold[point, centres, clusters] {
 	return compare.Fold[point, centres, clusters]{
-		Input:  a.Input.points(a.Start.Width),
-		Start:  a.Start,
-		Zero:   centres.empty,
-		Add:    centres.assign,
-		Merge:  (*clusters).merge,
-		Update: centres.move,
-		Answer: centres.answer,
+		Input:       a.Input.points(a.Start.Width),
+		Start:       a.Start,
+		Zero:        centres.empty,
+		Add:         centres.assign,
+		Merge:       (*clusters).merge,
+		Update:      centres.move,
+		Answer:      centres.answer,
+		Convergence: kmeansConvergence,
 	}
 })
 

@@ -36,12 +36,15 @@ var logregJob = compare.DefineFold("logreg", func(a logregArgument) compare.Fold
 	return compare.Fold[point, weights, logregSums]{
 		Input:  formats.Parse(a.Input.points(a.Width), a.classify),
 		Start:  make(weights, a.Width),
-		Zero:   func(w weights) logregSums { return logregSums{Gradient: make([]float64, len(w))} },
+		Zero:   weights.empty,
 		Add:    weights.addGradient,
 		Merge:  (*logregSums).merge,
 		Update: func(w weights, total logregSums) (weights, error) { return w.descend(total, a.Step) },
 		Score:  weights.score,
 		Answer: weights.answer,
+		Convergence: func(before, after weights, score logregSums) report.Convergence {
+			return logregConvergence(before, after, score, a.Step)
+		},
 	}
 })
 
@@ -100,9 +103,15 @@ type weights []float64
 type logregSums struct {
 	Rows     int64
 	Gradient []float64
-	Right    int64
-	Loss     float64
+
+	// Only the scoring pass gathers the rest.
+	Right                     int64
+	Loss                      float64
+	SquaredMisses             float64
+	Features, SquaredFeatures []float64
 }
+
+func (w weights) empty() logregSums { return logregSums{Gradient: make([]float64, len(w))} }
 
 // logOdds is the model's for the row's class being 1.
 func (w weights) logOdds(p point) (odds, class float64) {
@@ -128,19 +137,43 @@ func (w weights) addGradient(sums *logregSums, points []point) {
 
 func (w weights) score(sums *logregSums, points []point) {
 	sums.Rows += int64(len(points))
+	sums.makeRoom(len(w) - 1)
+	byFeature := sums.Gradient[1:]
 	for _, p := range points {
 		odds, class := w.logOdds(p)
 		if (odds > 0) == (class == 1) {
 			sums.Right++
 		}
-		// The log loss, in a form that doesn't overflow.
-		sums.Loss += max(odds, 0) - class*odds + math.Log1p(math.Exp(-math.Abs(odds)))
+		// The log loss and the chance of class 1, in forms that don't overflow.
+		lesser := math.Exp(-math.Abs(odds))
+		sums.Loss += max(odds, 0) - class*odds + math.Log1p(lesser)
+		miss := 1/(1+lesser) - class
+		if odds < 0 {
+			miss = lesser/(1+lesser) - class
+		}
+		sums.Gradient[0] += miss
+		sums.SquaredMisses += miss * miss
+		for j, x := range p[:len(byFeature)] {
+			byFeature[j] += miss * x
+			sums.Features[j] += x
+			sums.SquaredFeatures[j] += x * x
+		}
+	}
+}
+
+func (s *logregSums) makeRoom(features int) {
+	if len(s.Features) < features {
+		s.Features, s.SquaredFeatures = make([]float64, features), make([]float64, features)
 	}
 }
 
 func (s *logregSums) merge(other logregSums) {
 	addTo(s.Gradient, other.Gradient)
 	s.Rows, s.Right, s.Loss = s.Rows+other.Rows, s.Right+other.Right, s.Loss+other.Loss
+	s.SquaredMisses += other.SquaredMisses
+	s.makeRoom(len(other.Features))
+	addTo(s.Features, other.Features)
+	addTo(s.SquaredFeatures, other.SquaredFeatures)
 }
 
 const tooSteep = "the fit diverged: take a smaller --step, or scale the features"
@@ -156,14 +189,19 @@ func (w weights) descend(total logregSums, step float64) (weights, error) {
 	return w, nil
 }
 
+// worseThanZeros compares the loss with that of the first weights, which is ln 2 a row.
+func (s logregSums) worseThanZeros() bool {
+	loss := s.Loss / float64(s.Rows)
+	return !finite(loss) || loss > math.Ln2+1e-9
+}
+
 func (w weights) answer(score logregSums) any {
 	answer := struct {
 		Weights  []float64 `json:"weights"`
 		Accuracy float64   `json:"accuracy"`
 		Warning  string    `json:"warning,omitempty"`
 	}{Weights: w, Accuracy: float64(score.Right) / float64(score.Rows)}
-	// Weights of 0, where it began, lose ln 2 a row.
-	if loss := score.Loss / float64(score.Rows); !finite(loss) || loss > math.Ln2+1e-9 {
+	if score.worseThanZeros() {
 		answer.Warning = "these weights fit worse than zeros; " + tooSteep
 	}
 	return answer

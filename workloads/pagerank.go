@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -41,6 +42,10 @@ var pageRankJob = compare.DefineGraph("pagerank", func(p pageRankArgument) compa
 				return rank
 			}
 			return 0
+		},
+		Change: func(before, after float64) float64 { return math.Abs(after - before) },
+		Convergence: func(change float64, vertices int64) report.Convergence {
+			return pageRankConvergence(change/float64(max(vertices, 1)), p.Damping)
 		},
 		Final:  func(rank float64, vertices int64) float64 { return rank / float64(vertices) },
 		Answer: p.Input.names.topRanks,

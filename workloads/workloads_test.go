@@ -17,6 +17,7 @@ import (
 	"example.com/tandem/formats"
 	"example.com/tandem/hdfsio"
 	"example.com/tandem/internal/testkit/minidfstest"
+	"example.com/tandem/internal/testkit/reporttest"
 	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/tandemtest"
 	"example.com/tandem/workloads"
@@ -90,6 +91,10 @@ func answers[Answer any](p place, workload workloads.Workload, rounds int) (map[
 	if err != nil {
 		p.Fatal(err)
 	}
+	if err := reporttest.CheckPhases(r); err != nil {
+		p.Error(err)
+	}
+	checkArmsJudgeAlike(p.T, r)
 	byArm := map[string]Answer{}
 	for _, arm := range r.Arms {
 		byArm[arm.Name] = decode[Answer](p, arm)

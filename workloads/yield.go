@@ -30,11 +30,12 @@ type Yield struct {
 
 var yieldJob = compare.DefineFold("yield", func(y Yield) compare.Fold[harvest, yieldModel, yieldSums] {
 	return compare.Fold[harvest, yieldModel, yieldSums]{
-		Input:  y.harvests(),
-		Add:    yieldModel.add,
-		Merge:  (*yieldSums).merge,
-		Update: yieldModel.update,
-		Answer: yieldModel.answer,
+		Input:       y.harvests(),
+		Add:         yieldModel.add,
+		Merge:       (*yieldSums).merge,
+		Update:      yieldModel.update,
+		Answer:      yieldModel.answer,
+		Convergence: yieldConvergence,
 	}
 })
 

@@ -35,7 +35,7 @@ func (r *Report) caution(a *Analysis) {
 			}
 		}
 		if worst := arm.leastAccountedFor(); worst.unaccounted() > 0.1 {
-			warn("On %s, the phases add up to %s of a round of %s.", arm.Name, prose.Percent(worst.Phases.Total()/worst.Seconds), prose.Seconds(worst.Seconds))
+			warn("On %s, the phases add up to %s of one %s of %s.", arm.Name, prose.Percent(worst.Phases.Total()/worst.Seconds), r.roundName().One, prose.Seconds(worst.Seconds))
 		}
 	}
 	for _, check := range a.Checks {

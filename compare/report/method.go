@@ -32,7 +32,7 @@ func (r *Report) methodRows() [][]string {
 		{"runs of each arm", fmt.Sprint(max(s.Repeat, 1))},
 		{"page cache", pageCache},
 		{"disk", disk},
-		{"cluster", fmt.Sprintf("%s: %s, %s, %s for each executor", cluster, prose.Plural(s.Trackers, "task tracker"), prose.Plural(s.Slots, "slot"), prose.Bytes(s.ExecutorMemory))},
+		{"cluster", fmt.Sprintf("%s: %s, %s for each executor", cluster, r.clusterSize(), prose.Bytes(s.ExecutorMemory))},
 		{"split size", chosen(s.SplitSize, prose.Bytes(s.SplitSize))},
 		{"reducers", chosen(int64(s.Reducers), prose.Count(s.Reducers))},
 		{"driver's machine", fmt.Sprintf("%s, %s, %s of memory", m.Processor, prose.Plural(m.Cores, "core"), prose.Bytes(m.Memory))},

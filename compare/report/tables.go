@@ -32,7 +32,7 @@ func (r *Report) subject() string {
 	if r.isScript() {
 		rounds = r.roundName().count(r.mostRounds())
 	}
-	subject += ", " + rounds + ", " + prose.Plural(r.Settings.Slots, "slot")
+	subject += ", " + rounds + ", " + r.slotsText()
 	if r.Settings.Repeat > 1 {
 		subject += fmt.Sprintf(", medians of %d runs", r.Settings.Repeat)
 	}

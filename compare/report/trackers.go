@@ -66,7 +66,7 @@ func (r *Report) cautionOfTrackers() (cautions []string) {
 
 // moment is a phrase such as "during round 3 of mapreduce (run 2 of 5)".
 func (r *Report) moment(c TrackerChange) string {
-	round := fmt.Sprint("round ", c.Round)
+	round := fmt.Sprint(r.roundName().One, " ", c.Round)
 	if arm := r.Arm(c.Arm); arm != nil && 0 < c.Round && c.Round <= len(arm.Rounds) && arm.Rounds[c.Round-1].Label != "" {
 		round += " (" + arm.Rounds[c.Round-1].Label + ")"
 	}
