@@ -39,7 +39,7 @@ func TestPagesAtTheEdges(t *testing.T) {
 		{"/", 503, "<main data-live>"},
 		{"/nowhere", 404, "no such page"},
 		{"/jobs/large", 200, "no luck"},
-		{"/jobs/large", 200, "leave out 4,000 attempts"},
+		{"/jobs/large", 200, "leave out 4,000\u00a0attempts"},
 		{"/jobs/large?page=2", 200, "101 to 200 of 250"},
 		{"/jobs/large?page=99999999999999999999", 200, "201 to 250 of 250"},
 		{"/jobs/large?page=-1", 200, "1 to 100 of 250"},
