@@ -67,6 +67,9 @@ func (r *Report) crossCheck(a *Analysis) {
 			a.CheckNotes = append(a.CheckNotes, check.explain())
 		}
 	}
+	if a.CheckNotes != nil && r.Settings.Repeat < 2 {
+		a.CheckNotes = append(a.CheckNotes, "Each arm ran once, so a change in the machine's load between them would do that too. --repeat 5 would show it.")
+	}
 	if r.Graph && r.Arm(MapReduce) != nil && r.Arm(Uncached) != nil {
 		a.CheckNotes = append(a.CheckNotes, "On a graph, no two arms differ only in running a whole job per round: "+
 			"mapreduce builds the graph once and rewrites it in each round, while uncached builds it from the edges in every round.")

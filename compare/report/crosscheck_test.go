@@ -17,6 +17,7 @@ func slow(r *Report, name string, extra Phases) {
 
 func TestCrossChecksAgreeOnlyWhenTheFiguresDo(t *testing.T) {
 	r := everyArm(5)
+	r.Settings.Repeat = 2
 	a := r.Analyse()
 	if len(a.Checks) != 5 || slices.ContainsFunc(a.Checks, func(c CrossCheck) bool { return !c.Agrees }) || a.CheckNotes != nil {
 		t.Fatalf("want 5 checks that agree, got %+v and %q", a.Checks, a.CheckNotes)
@@ -48,7 +49,7 @@ func TestCrossChecksAgreeOnlyWhenTheFiguresDo(t *testing.T) {
 func TestACheckOfOtherArmsLeavesTheVerdictAlone(t *testing.T) {
 	r := everyArm(5)
 	slow(r, CachedDisk, Phases{Compute: 5})
-	if a := r.Analyse(); len(a.CheckNotes) != 1 || len(a.Cautions) > 0 {
+	if a := r.Analyse(); len(a.CheckNotes) != 2 || !strings.Contains(a.CheckNotes[1], "--repeat 5") || len(a.Cautions) > 0 {
 		t.Errorf("the notes are %q and the cautions %q", a.CheckNotes, a.Cautions)
 	}
 }
