@@ -21,11 +21,12 @@ const csvHeader = "workload,input,arm,part,round,seconds,min_seconds,max_seconds
 // WriteCSV writes a row for each round of each arm, and for its work before and
 // after them. What wasn't measured is an empty cell.
 func (r *Report) WriteCSV(w io.Writer) error {
-	rows := [][]string{strings.Split(csvHeader+",slots,tracker_changes,settled", ",")}
+	rows := [][]string{strings.Split(csvHeader, ",")}
 	isScript := r.isScript()
 	if isScript {
 		rows[0] = append(rows[0], "label")
 	}
+	rows[0] = append(rows[0], "slots", "tracker_changes", "settled")
 	input := shorten(strings.Join(r.Input.Paths, " "), 200)
 	for _, arm := range r.Arms {
 		for part, round := range arm.everyRound() {
@@ -47,10 +48,10 @@ func (r *Report) WriteCSV(w io.Writer) error {
 			if round.DeviceBytesRead != nil {
 				device = strconv.FormatInt(*round.DeviceBytesRead, 10)
 			}
-			row = append(row, device, strconv.Itoa(cmp.Or(round.Slots, arm.Slots)), r.changesCell(arm.Name, round.Round), arm.settledCell(round.Round))
-			if isScript {
+			if row = append(row, device); isScript {
 				row = append(row, textCell(round.Label))
 			}
+			row = append(row, strconv.Itoa(cmp.Or(round.Slots, arm.Slots)), r.changesCell(arm.Name, round.Round), arm.settledCell(round.Round))
 			rows = append(rows, row)
 		}
 	}
