@@ -69,7 +69,9 @@ func TestABrowserShowsAQuerysTextPlanAndLine_Long(t *testing.T) {
 	go func() { ended <- cached.Exec(ctx, fmt.Sprintf(join, "few.id")) }()
 	defer func() {
 		stop()
-		<-ended
+		if err := <-ended; err == nil {
+			t.Error("the endless query has ended")
+		}
 	}()
 	browser.Visit(address(cluster, "/jobs/"+string(<-running)))
 	made("", "Range", "1,234 rows")
