@@ -10,6 +10,8 @@ import (
 
 // The parts of the patterns. A quote may be escaped, as it is in SQL within a Python string.
 const (
+	// A URL's password may have a slash, but one that starts as a port and a path do is taken for those.
+	user = `(?:[^\s'"/]+|[^\s'"/:]*:(?:/|\d*[^\s'"/\d])[^\s'"]*)`
 	name = `[\w.-]*(?:secret|passw|pwd|token|credential|authorization|signature|` +
 		`(?:access|account|api|private|encryption|sas)[._-]?key|fs\.[\w.-]*key)[\w.-]*`
 	quote  = "\\\\?['\"`]"
@@ -28,8 +30,8 @@ var rules = sync.OnceValue(func() []rule {
 		return rule{regexp.MustCompile(`(?i)(` + kept + `)(?:` + hidden + `)`), "${1}" + mask}
 	}
 	return []rule{
-		// A password may have a slash, but one that starts as a port and a path does is taken for those.
-		hide(`\w://`, `[^\s'"/]+@|[^\s'"/:]*:\d*[^\s'"/\d][^\s'"]*@|[^\s'"/:]*:/[^\s'"]*@`, "***@"),
+		hide(`\w://`, user+`@`, "***@"),
+		hide(`\w://`, user+`…`, "***…"), // A plan cuts a long constant short, perhaps before its @.
 		hide(`[?&](?:sig|key|auth)=`, `[^\s'"&]+`, "***"),
 		hide(`properties\s*\(`, `(?:`+quoted+`|[^)'"])+`, "***"), // A table's may have any names.
 		hide(`\bset\s+`+"`?"+name+"`?"+`\s*=\s*`, quoted+`|[^;\n'"]+`, "***"),

@@ -9,6 +9,7 @@ import (
 func TestConceal(t *testing.T) {
 	for text, want := range map[string]string{
 		`FROM csv.'s3a://AKIA:hun/ter2@bucket/a'`:                     `FROM csv.'s3a://***@bucket/a'`,
+		`Filter url = 's3a://AKIA:hun/te…'`:                           `Filter url = 's3a://***…'`,
 		`https://hunter2@host/a`:                                      `https://***@host/a`,
 		`hdfs://me:hun@ter2@host:9000/a`:                              `hdfs://***@host:9000/a`,
 		`'https://host/a?sv=1&sig=hunter2&X-Amz-Signature=hunter2'`:   `'https://host/a?sv=1&sig=***&X-Amz-Signature=***'`,
