@@ -82,6 +82,7 @@ func measure(spans []span, wall time.Duration, slots int) (report.Round, meter.C
 		Tasks:              tasks,
 		RecordsParsed:      counters[meter.RecordsParsed],
 		InputBytesRead:     counters[meter.InputBytes],
+		ContextBytesRead:   counters["CONTEXT_BYTES_READ"],
 		LocalBytesRead:     counters[meter.LocalBytesRead],
 		LocalBytesWritten:  counters[meter.LocalBytesWritten],
 		ShuffleBytes:       counters[meter.ShuffleBytes],

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dustin/go-humanize"
+
 	"example.com/tandem/compare/report"
-	"example.com/tandem/internal/base/prose"
 )
 
 // A small step doesn't show that the end is near, so each workload has a rule of its own
@@ -90,7 +91,7 @@ func kmeansConvergence(before, after centres, last clusters) report.Convergence 
 		c.Settled, c.Evidence = true, "The last round moved no centre."
 		return c
 	}
-	c.Evidence = fmt.Sprintf("The last round moved %s of %s, by up to %s in the input's units.", prose.Count(moved), prose.Plural(len(last.Sizes), "centre"), twoDigits(c.Change))
+	c.Evidence = fmt.Sprintf("The last round moved %d of the centres, by up to %s in the input's units.", moved, twoDigits(c.Change))
 	c.Advice = "Raise --rounds: it always settles in the end."
 	return c
 }
@@ -179,7 +180,7 @@ func pageRankConvergence(change, damping float64) report.Convergence {
 func componentsConvergence(relabelled float64, vertices int64) report.Convergence {
 	c := report.Convergence{Settled: relabelled == 0, Change: relabelled, Evidence: "The last round changed no label.", Rule: "It has settled once a round changes none."}
 	if !c.Settled {
-		c.Evidence = fmt.Sprintf("The last round changed %s of %s, so one component may still be counted as several.", prose.Count(int64(relabelled)), prose.Plural(vertices, "label"))
+		c.Evidence = fmt.Sprintf("The last round changed %s of %s labels, so one component may still be counted as several.", humanize.Comma(int64(relabelled)), humanize.Comma(vertices))
 		c.Advice = "Leave out --rounds to run until then."
 	}
 	return c

@@ -49,7 +49,7 @@ func TestAnAnswerIsCalledSettledOnlyNearItsLimit(t *testing.T) {
 		{yield, 3, nil, "by 25%. Each step halves"},
 		{yield, 14, nil, "--rounds 15."},
 		{yield, 15, plane, "by 0.0061%"},
-		{kmeans, 3, nil, "2 of 2 centres"},
+		{kmeans, 3, nil, "2 of the centres"},
 		{kmeans, 4, []float64{1.5, 12}, "moved no centre"},
 		{classes("0", "1", 0.1), 20, nil, "Raise --rounds"},
 		{classes("0", "1", 1e-12), 20, nil, "Raise --rounds or --step"},

@@ -25,7 +25,7 @@ func CheckPhases(r *report.Report) (err error) {
 					err = errors.Join(err, fmt.Errorf("%s, round %d %s: %v s of %s, and no bytes", arm.Name, round.Round, round.Label, seconds, phase))
 				}
 			}
-			check("read", round.Phases.Read, round.InputBytesRead+round.LocalBytesRead)
+			check("read", round.Phases.Read, round.InputBytesRead+round.ContextBytesRead+round.LocalBytesRead)
 			check("spill", round.Phases.Spill, round.LocalBytesWritten)
 			check("shuffle", round.Phases.Shuffle, round.ShuffleBytes)
 			check("write", round.Phases.Write, round.OutputBytesWritten)
