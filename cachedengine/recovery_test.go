@@ -292,7 +292,7 @@ func TestALoopReleasesOldShufflesAndRecoversFromTheStart(t *testing.T) {
 		t.Errorf("after a loss the report is: %v", report)
 	}
 	// A plan that didn't go back far enough is no failure of the user's.
-	failed, err := wire.FindJobs.Call(ctx, cluster.Client, wire.JobSearch{Standing: wire.Failed})
+	failed, err := wire.FindJobs.Call(ctx, cluster.Client, wire.JobSearch{State: wire.Failed})
 	check(t, err)
 	equal(t, "the jobs listed as failed", len(failed), 0)
 }

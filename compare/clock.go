@@ -10,10 +10,10 @@ import (
 
 // A clock times one round after another, and gathers the attempts that ran in each. It is safe for concurrent use.
 type clock struct {
-	mu     sync.Mutex
-	origin time.Time // the round's start, moved on by the time that doesn't count
-	spans  []span
-	tolls  []wire.Toll // what lost trackers have cost the jobs
+	mu       sync.Mutex
+	origin   time.Time // the round's start, moved on by the time that doesn't count
+	spans    []span
+	lostWork []wire.LostWork // what lost trackers have cost the jobs
 }
 
 func (c *clock) start() {
@@ -39,14 +39,14 @@ func (c *clock) see(job *driver.Result) {
 	c.add(func(origin time.Time) []span { return spansOf(job, origin) })
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.tolls = append(c.tolls, job.Tolls...)
+	c.lostWork = append(c.lostWork, job.LostWork...)
 }
 
-func (c *clock) takeTolls() (tolls []wire.Toll) {
+func (c *clock) takeLostWork() (lostWork []wire.LostWork) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	tolls, c.tolls = c.tolls, nil
-	return tolls
+	lostWork, c.lostWork = c.lostWork, nil
+	return lostWork
 }
 
 // without leaves work's time out of the round.

@@ -24,7 +24,7 @@ func slotsOf(trackers []wire.Tracker) (slots int) {
 
 // update notes what has changed since the last look, and what that cost the jobs which ran meanwhile.
 // fate says what became of a tracker. It returns the slots of those that took work at either look.
-func (r *roster) update(now []wire.Tracker, tolls []wire.Toll, fate func(tracker string) report.ChangeKind, at report.TrackerChange) (slots int) {
+func (r *roster) update(now []wire.Tracker, lostWork []wire.LostWork, fate func(tracker string) report.ChangeKind, at report.TrackerChange) (slots int) {
 	note := func(tracker string, kind report.ChangeKind) {
 		at.Tracker, at.Kind, at.Trackers, at.Slots = tracker, kind, len(r.working), slotsOf(r.working)
 		if len(r.changes) < report.MaxTrackerChanges {
@@ -57,14 +57,14 @@ func (r *roster) update(now []wire.Tracker, tolls []wire.Toll, fate func(tracker
 			note(tracker.Name, report.CameBack)
 		}
 	}
-	for _, toll := range tolls {
-		if r.departure(toll.Tracker) == nil { // It has hung, or was there at neither look.
-			note(toll.Tracker, fate(toll.Tracker))
+	for _, lost := range lostWork {
+		if r.departure(lost.Tracker) == nil { // It has hung, or was there at neither look.
+			note(lost.Tracker, fate(lost.Tracker))
 		}
-		if change := r.departure(toll.Tracker); change != nil {
-			change.Redone.Attempts += toll.Retried
-			change.Redone.Outputs += toll.Remade
-			change.Redone.Partitions += toll.Rebuilt
+		if change := r.departure(lost.Tracker); change != nil {
+			change.Redone.Attempts += lost.Retried
+			change.Redone.Outputs += lost.Remade
+			change.Redone.Partitions += lost.Rebuilt
 		}
 	}
 	return slots + slotsOf(now)
@@ -96,11 +96,11 @@ func fateOf(cluster wire.ClusterInfo, tracker string) report.ChangeKind {
 
 // lookAtTrackers is called with the clock stopped, before a round and after it. It returns the
 // slots that the arm has had since the last call. Round 0 is work outside the rounds.
-func (t *trial) lookAtTrackers(ctx context.Context, when string, round int, tolls []wire.Toll) (slots int, err error) {
+func (t *trial) lookAtTrackers(ctx context.Context, when string, round int, lostWork []wire.LostWork) (slots int, err error) {
 	slots = t.slots
 	// Nothing joins or leaves an embedded cluster, and Hadoop doesn't say.
 	if !t.driver.Embedded() && !t.onHadoop() {
-		if slots, err = t.updateRoster(ctx, t.moment(when, round), tolls); err != nil {
+		if slots, err = t.updateRoster(ctx, t.moment(when, round), lostWork); err != nil {
 			return 0, err
 		}
 	}
@@ -122,7 +122,7 @@ func (t *trial) moment(when string, round int) report.TrackerChange {
 	return report.TrackerChange{Arm: t.arm.Name, Run: t.repeat + 1, When: when, Round: round}
 }
 
-func (t *trial) updateRoster(ctx context.Context, at report.TrackerChange, tolls []wire.Toll) (slots int, _ error) {
+func (t *trial) updateRoster(ctx context.Context, at report.TrackerChange, lostWork []wire.LostWork) (slots int, _ error) {
 	now, err := t.driver.Trackers(ctx)
 	if err != nil {
 		return 0, err
@@ -131,6 +131,6 @@ func (t *trial) updateRoster(ctx context.Context, at report.TrackerChange, tolls
 		cluster, err = t.driver.ShowCluster(ctx)
 		return cluster
 	})
-	slots = t.roster.update(now, tolls, func(tracker string) report.ChangeKind { return fateOf(describe(), tracker) }, at)
+	slots = t.roster.update(now, lostWork, func(tracker string) report.ChangeKind { return fateOf(describe(), tracker) }, at)
 	return slots, err
 }

@@ -99,7 +99,7 @@ func (t *trial) measured(ctx context.Context, number int, work func(context.Cont
 	} else {
 		ctx = driver.Observe(ctx, t.clock.see)
 	}
-	if _, err := t.lookAtTrackers(ctx, "before", number, t.clock.takeTolls()); err != nil {
+	if _, err := t.lookAtTrackers(ctx, "before", number, t.clock.takeLostWork()); err != nil {
 		return report.Round{}, err
 	}
 	deviceBytes := t.watchDevice()
@@ -110,7 +110,7 @@ func (t *trial) measured(ctx context.Context, number int, work func(context.Cont
 	if err != nil {
 		return report.Round{}, err
 	}
-	slots, err := t.lookAtTrackers(ctx, "during", number, t.clock.takeTolls())
+	slots, err := t.lookAtTrackers(ctx, "during", number, t.clock.takeLostWork())
 	if err != nil {
 		return report.Round{}, err
 	}

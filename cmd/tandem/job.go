@@ -46,13 +46,13 @@ func jobCommand() *cobra.Command {
 func jobListCommand() *cobra.Command {
 	var search wire.JobSearch
 	var states []string
-	for _, standing := range wire.Standings() {
-		states = append(states, string(standing))
+	for _, state := range wire.ShownStates() {
+		states = append(states, string(state))
 	}
 	list := clusterCall("list [WORD...]", "List the running jobs and the latest to end", "job list --config demo/client.yaml",
 		func(*cobra.Command, []string) error {
-			if search.Standing != "" && !slices.Contains(wire.Standings(), search.Standing) {
-				return usagef("there is no state %q: choose from %s", search.Standing, strings.Join(states, ", "))
+			if search.State != "" && !slices.Contains(wire.ShownStates(), search.State) {
+				return usagef("there is no state %q: choose from %s", search.State, strings.Join(states, ", "))
 			}
 			return nil
 		},
@@ -70,7 +70,7 @@ func jobListCommand() *cobra.Command {
 	list.Long = `List the running jobs and the latest to end. With words, list those that have each of them in
 their name, id, application, query or failure, in any letter case.`
 	list.Example += "\n  tandem job list cached round 7 --state failed --config demo/client.yaml"
-	list.Flags().StringVar((*string)(&search.Standing), "state", "", "list only the jobs in this `state`: "+strings.Join(states, ", "))
+	list.Flags().StringVar((*string)(&search.State), "state", "", "list only the jobs in this `state`: "+strings.Join(states, ", "))
 	list.Flags().StringVar((*string)(&search.App), "application", "", "list only the jobs of the application with this `id`")
 	return list
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tandem/internal/base/narrate"
+	"example.com/tandem/internal/base/describe"
 	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/base/wire"
 )
@@ -81,7 +81,7 @@ func WriteCluster(w io.Writer, c wire.ClusterInfo) error {
 		if e.MoreJobs > 0 {
 			jobs = append(jobs, prose.Count(e.MoreJobs)+" more")
 		}
-		return row(e.Daemon, narrate.Kind(e.Kind), e.At.Local().Format(time.DateTime), e.Cause, prose.List(jobs))
+		return row(e.Daemon, describe.Kind(e.Kind), e.At.Local().Format(time.DateTime), e.Cause, prose.List(jobs))
 	})
 	addTable(&p, row("APPLICATION", "NAME", "PROGRESS", "JOBS", "ATTEMPTS", "AVOIDS"), c.Apps, func(a wire.AppInfo) []string {
 		return row(a.ID, a.Name, cmp.Or(a.Progress, a.LatestJob), a.Jobs, a.Running, strings.Join(a.Excluded, ", "))
@@ -101,7 +101,7 @@ func WriteJobs(w io.Writer, jobs ...wire.JobInfo) error {
 func addJobs(p *prose.Page, jobs ...wire.JobInfo) {
 	addTable(p, row("JOB", "STATE", "TASKS", "SUBMITTED", "TIME", "NAME"), jobs, func(j wire.JobInfo) []string {
 		took := prose.Seconds(cmp.Or(j.Ended, time.Now()).Sub(j.Submitted).Seconds())
-		return row(j.ID, j.Standing(), of(j.Done, j.Total), j.Submitted.Local().Format(time.DateTime), took, j.Name, j.Waiting)
+		return row(j.ID, j.ShownState(), of(j.Done, j.Total), j.Submitted.Local().Format(time.DateTime), took, j.Name, j.Waiting)
 	})
 }
 
@@ -110,7 +110,7 @@ func addJobs(p *prose.Page, jobs ...wire.JobInfo) {
 func WriteJob(w io.Writer, job wire.JobDetail, all bool) error {
 	var p prose.Page
 	addJobs(&p, job.JobInfo)
-	for _, incident := range narrate.Incidents(job) {
+	for _, incident := range describe.Incidents(job) {
 		p.Say("%s %s", incident.What, incident.Cost)
 	}
 	addTable(&p, row("STAGE", "NAME", "TASKS", "LAUNCHED", "RUNNING", "FAILED", "KILLED", "DATA-LOCAL"), job.Stages, func(s wire.StageInfo) []string {
@@ -121,7 +121,7 @@ func WriteJob(w io.Writer, job wire.JobDetail, all bool) error {
 	})
 	attempts := slices.DeleteFunc(slices.Clone(job.Attempts), func(a wire.AttemptInfo) bool { return !all && a.State == wire.Succeeded && a.Lost == "" })
 	addTable(&p, row("ATTEMPT", "STATE", "TRACKER", "TIME", "MESSAGE"), attempts, func(a wire.AttemptInfo) []string {
-		return row(a.Name, narrate.Standing(a), a.Tracker, prose.Seconds(a.Elapsed.Seconds()), cmp.Or(narrate.Why(a), narrate.Redo(a.Redoes)))
+		return row(a.Name, describe.State(a), a.Tracker, prose.Seconds(a.Elapsed.Seconds()), cmp.Or(describe.Why(a), describe.Redo(a.Redoes)))
 	})
 	if all && job.Omitted > 0 {
 		p.Say("The list leaves out %s, because the job is large or old.", prose.Plural(job.Omitted, "attempt"))
@@ -136,7 +136,7 @@ func WriteJob(w io.Writer, job wire.JobDetail, all bool) error {
 func WriteLogs(w io.Writer, logs []Log) error {
 	var p prose.Page
 	for _, log := range logs {
-		text := fmt.Sprintf("== %s on %s: %s\n", log.Name, log.Tracker, narrate.Standing(log.AttemptInfo))
+		text := fmt.Sprintf("== %s on %s: %s\n", log.Name, log.Tracker, describe.State(log.AttemptInfo))
 		for _, part := range []string{log.Text, log.Message, log.Error} {
 			if part != "" {
 				text += strings.TrimSuffix(part, "\n") + "\n"

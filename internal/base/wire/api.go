@@ -64,9 +64,9 @@ type JobStatus struct {
 	Attempts    int   `json:",omitempty"` // that are running
 
 	// The rest is filled in when the job has ended, however it ended.
-	Failure *Failure  `json:",omitempty"`
-	Winners []Outcome `json:",omitempty"` // of the tasks run by this job, by stage and task
-	Losers  []Outcome `json:",omitempty"` // failed, killed, beaten, or lost and rerun
-	Shared  []Outcome `json:",omitempty"` // of its Local tasks that other jobs ran, while their results are kept
-	Tolls   []Toll    `json:",omitempty"` // what task trackers cost it, by going or by not answering
+	Failure  *Failure   `json:",omitempty"`
+	Winners  []Outcome  `json:",omitempty"` // of the tasks run by this job, by stage and task
+	Losers   []Outcome  `json:",omitempty"` // failed, killed, beaten, or lost and rerun
+	Shared   []Outcome  `json:",omitempty"` // of its Local tasks that other jobs ran, while their results are kept
+	LostWork []LostWork `json:",omitempty"` // what task trackers cost it, by going or by not answering
 }

@@ -31,8 +31,8 @@ type Departure struct {
 	Partitions int `json:"partitions,omitempty"`
 
 	// Jobs are the first that it cost work, of those that are remembered. MoreJobs counts the rest.
-	Jobs     []JobToll `json:"jobs,omitempty"`
-	MoreJobs int       `json:"more_jobs,omitempty"`
+	Jobs     []AffectedJob `json:"jobs,omitempty"`
+	MoreJobs int           `json:"more_jobs,omitempty"`
 }
 
 // An EventKind says what happened.
@@ -79,8 +79,8 @@ func (e Event) repeats(old Event) bool {
 	return old.Serial == e.Serial
 }
 
-// A Toll counts the work that one task tracker cost a job, by going or by not answering.
-type Toll struct {
+// LostWork counts the work that one task tracker cost a job, by going or by not answering.
+type LostWork struct {
 	Tracker string `json:"tracker"`
 	Event   uint64 `json:"event,omitempty"` // the Serial of its departure, if that came first
 
@@ -92,11 +92,11 @@ type Toll struct {
 	Rebuilt  int `json:"partitions_rebuilt,omitempty"` // and stored again
 }
 
-// A JobToll is a job, and what a departure cost it.
-type JobToll struct {
+// An AffectedJob is a job, and what a departure cost it.
+type AffectedJob struct {
 	ID   JobID  `json:"id"`
 	Name string `json:"name"`
-	Toll
+	LostWork
 }
 
 // A Loss is a kind of work that can go with a task tracker.

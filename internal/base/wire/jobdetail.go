@@ -16,7 +16,7 @@ type JobDetail struct {
 	Attempts []AttemptInfo `json:"attempts"`
 	Omitted  int           `json:"attempts_omitted,omitempty"`
 
-	Tolls []Toll `json:"tolls,omitempty"`
+	LostWork []LostWork `json:"lost_work,omitempty"`
 	// Events has, oldest first, the departures and elections during the job, and the
 	// earlier departures whose work it did again.
 	Events []Event `json:"events,omitempty"`

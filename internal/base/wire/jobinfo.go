@@ -19,17 +19,17 @@ type JobInfo struct {
 	Failure   string    `json:"failure,omitempty"`
 	RetriedAs JobID     `json:"retried_as,omitempty"` // the job to which the engine gave this failed one's work
 
-	// Culprit names the attempt whose failure failed the job, if one did.
-	Culprit string `json:"failed_attempt,omitempty"`
+	// FailedAttempt names the attempt whose failure failed the job, if one did.
+	FailedAttempt string `json:"failed_attempt,omitempty"`
 
 	QueryStart string `json:"query_start,omitempty"` // the first words of the query that asked for it
 }
 
-// Retried is the standing of a failed job whose work the engine has given to another.
+// Retried is the shown state of a failed job whose work the engine has given to another.
 const Retried JobState = "retried"
 
-// Standing is the job's state as its user sees it, to whom a [Retried] job is no failure.
-func (j JobInfo) Standing() JobState {
+// ShownState is the job's state as its user sees it, to whom a [Retried] job is no failure.
+func (j JobInfo) ShownState() JobState {
 	if j.RetriedAs != "" {
 		return Retried
 	}

@@ -13,19 +13,19 @@ var FindJobs = Method[JobSearch, []JobInfo]("find-jobs")
 // A JobSearch picks jobs. A field that is empty rules none out.
 type JobSearch struct {
 	// Words must each be in the job's name, id, application, query or failure, in any letter case.
-	Words    string   `json:",omitempty"`
-	Standing JobState `json:",omitempty"`
-	App      AppID    `json:",omitempty"`
+	Words string   `json:",omitempty"`
+	State JobState `json:",omitempty"`
+	App   AppID    `json:",omitempty"`
 }
 
-// Standings lists what [JobInfo.Standing] may be.
-func Standings() []JobState { return []JobState{Running, Succeeded, Failed, Cancelled, Retried} }
+// ShownStates lists what [JobInfo.ShownState] may be.
+func ShownStates() []JobState { return []JobState{Running, Succeeded, Failed, Cancelled, Retried} }
 
 // Filter deletes the jobs that the search doesn't match, given the queries of those that have one.
 func (s JobSearch) Filter(jobs []JobInfo, queries map[JobID]*Query) []JobInfo {
 	terms, counts := searchTerms(strings.ToLower(s.Words)), countsIn(s.Words)
 	return slices.DeleteFunc(jobs, func(job JobInfo) bool {
-		if s.Standing != "" && s.Standing != job.Standing() || s.App != "" && s.App != job.App {
+		if s.State != "" && s.State != job.ShownState() || s.App != "" && s.App != job.App {
 			return true
 		}
 		if len(terms) == 0 {

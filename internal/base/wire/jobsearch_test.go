@@ -17,21 +17,21 @@ func TestJobSearch(t *testing.T) {
 	}
 	queries := map[wire.JobID]*wire.Query{"b-1": {Text: "SELECT *\n  FROM sales_2024", Site: "load.py:14", Source: "rows.count()"}}
 	for search, want := range map[wire.JobSearch]string{
-		{}:                                  "a7-7 a7-8 a7-18 b-1",
-		{Words: `  "" `}:                    "a7-7 a7-8 a7-18 b-1",
-		{Words: "ROUND 7"}:                  "a7-8",
-		{Words: "yield, cached, round 6"}:   "a7-7",
-		{Words: "7"}:                        "a7-7 a7-8",
-		{Words: "a7-18"}:                    "a7-18",
-		{Words: `compare ", cached"`}:       "a7-7 a7-8",
-		{Words: "öLRETTICH error etl"}:      "b-1",
-		{Words: `sales 2024 "* from`}:       "b-1",
-		{Words: "load.py:14 count()"}:       "b-1",
-		{Words: "yield sales"}:              "",
-		{Standing: wire.Failed}:             "b-1",
-		{Standing: wire.Retried}:            "a7-8",
-		{App: "a7", Standing: wire.Running}: "a7-18",
-		{App: "a", Words: "yield"}:          "",
+		{}:                                "a7-7 a7-8 a7-18 b-1",
+		{Words: `  "" `}:                  "a7-7 a7-8 a7-18 b-1",
+		{Words: "ROUND 7"}:                "a7-8",
+		{Words: "yield, cached, round 6"}: "a7-7",
+		{Words: "7"}:                      "a7-7 a7-8",
+		{Words: "a7-18"}:                  "a7-18",
+		{Words: `compare ", cached"`}:     "a7-7 a7-8",
+		{Words: "öLRETTICH error etl"}:    "b-1",
+		{Words: `sales 2024 "* from`}:     "b-1",
+		{Words: "load.py:14 count()"}:     "b-1",
+		{Words: "yield sales"}:            "",
+		{State: wire.Failed}:              "b-1",
+		{State: wire.Retried}:             "a7-8",
+		{App: "a7", State: wire.Running}:  "a7-18",
+		{App: "a", Words: "yield"}:        "",
 	} {
 		var found []string
 		for _, job := range search.Filter(slices.Clone(jobs), queries) {

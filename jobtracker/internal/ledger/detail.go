@@ -11,7 +11,7 @@ import (
 // Detail describes a job that still has its stages, given its running attempts.
 func (l *Ledger) Detail(job *Job, running []wire.AttemptInfo) *wire.JobDetail {
 	detail := &wire.JobDetail{JobInfo: l.Info(job), Query: job.MeasuredQuery(), Counters: meter.Counters{}}
-	detail.Culprit, detail.Tolls = job.Culprit, slices.Clone(job.Tolls)
+	detail.FailedAttempt, detail.LostWork = job.FailedAttempt, slices.Clone(job.LostWork)
 	index := map[wire.StageID]int{}
 	for stage := range job.AllStages() {
 		if stage == job.Cleanup && job.Failure == nil {
@@ -92,7 +92,7 @@ func (a *Attempt) info() wire.AttemptInfo {
 	info := wire.AttemptInfo{
 		Name: a.Attempt.String(), Stage: a.Attempt.Stage, Task: a.Attempt.Task, State: a.State(),
 		Tracker: a.Tracker, URL: a.URL, Start: a.Meter.Start, Elapsed: a.Meter.Elapsed, Placement: a.Placement,
-		Lost: a.LostWork().What, Redoes: a.Redoes,
+		Lost: a.Loss().What, Redoes: a.Redoes,
 	}
 	if a.Failure != nil {
 		info.Message = a.Failure.Message

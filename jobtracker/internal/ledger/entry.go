@@ -54,9 +54,9 @@ type Redo struct {
 
 // A Fail gives the reason for which a job will end without success.
 type Fail struct {
-	Job     wire.JobID
-	Failure wire.Failure
-	Culprit string `json:",omitempty"` // the attempt whose failure it is
+	Job           wire.JobID
+	Failure       wire.Failure
+	FailedAttempt string `json:",omitempty"` // the attempt whose failure it is
 }
 
 // Apply makes a change. It keeps what e points to, and never alters it.
@@ -91,7 +91,7 @@ func (l *Ledger) Apply(e Entry) {
 		l.Jobs[e.Seal].Sealed = true
 	case e.Fail != nil:
 		job := l.Jobs[e.Fail.Job]
-		job.Failure, job.Culprit = &e.Fail.Failure, e.Fail.Culprit
+		job.Failure, job.FailedAttempt = &e.Fail.Failure, e.Fail.FailedAttempt
 	case e.End != "":
 		l.end(l.Jobs[e.End], e.At)
 	case e.Forget != "":
@@ -109,8 +109,8 @@ func (l *Ledger) win(winner *Attempt) {
 	}
 	job.revokeWin(id.Stage, id.Task, why)
 	job.Winners[id.Stage][id.Task] = winner
-	for _, toll := range winner.Redone {
-		job.charge(toll)
+	for _, work := range winner.Redone {
+		job.addLostWork(work)
 	}
 	output.Parts[id.Task] = Part{Output: winner.Output, Checksum: winner.Checksum, Present: true}
 	output.Missing--

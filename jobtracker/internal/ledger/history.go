@@ -20,8 +20,8 @@ type History struct {
 	Attempts int               // listed in them
 	Stripped int               // how many of the first have given up their attempts
 
-	// Notable has the failures and other notable jobs that Jobs has stripped or dropped, oldest first.
-	Notable []*wire.JobDetail `json:",omitempty"`
+	// Retained has the failures, long jobs and jobs with lost work that Jobs has stripped or dropped, oldest first.
+	Retained []*wire.JobDetail `json:",omitempty"`
 }
 
 // All yields each job once.
@@ -30,13 +30,13 @@ func (h *History) All() iter.Seq[*wire.JobDetail] {
 	for _, job := range h.Jobs[:h.Stripped] {
 		stripped[job.ID] = true
 	}
-	dropped := slices.DeleteFunc(slices.Clone(h.Notable), func(job *wire.JobDetail) bool { return stripped[job.ID] })
+	dropped := slices.DeleteFunc(slices.Clone(h.Retained), func(job *wire.JobDetail) bool { return stripped[job.ID] })
 	return slices.Values(append(dropped, h.Jobs...))
 }
 
 // Find returns an ended job, or nil.
 func (h *History) Find(id wire.JobID) *wire.JobDetail {
-	for _, jobs := range [][]*wire.JobDetail{h.Notable, h.Jobs} {
+	for _, jobs := range [][]*wire.JobDetail{h.Retained, h.Jobs} {
 		for _, job := range slices.Backward(jobs) {
 			if job.ID == id {
 				return job
@@ -51,7 +51,7 @@ func (h *History) noteRetry(retry *wire.Job) {
 	if retry.Retries == "" {
 		return
 	}
-	for _, jobs := range [][]*wire.JobDetail{h.Notable, h.Jobs} {
+	for _, jobs := range [][]*wire.JobDetail{h.Retained, h.Jobs} {
 		for i, job := range jobs {
 			if job.ID == retry.Retries && job.App == retry.App && job.State == wire.Failed {
 				retried := *job
@@ -66,14 +66,14 @@ func (h *History) add(job *wire.JobDetail) {
 	h.Attempts += len(job.Attempts)
 	if len(h.Jobs) > historyJobs {
 		if h.Stripped == 0 {
-			h.spare(h.Jobs[0])
+			h.retain(h.Jobs[0])
 		}
 		h.Attempts -= len(h.Jobs[0].Attempts)
 		h.Jobs[0] = nil
 		h.Jobs, h.Stripped = h.Jobs[1:], max(h.Stripped-1, 0)
 	}
 	for ; h.Attempts > historyAttempts; h.Stripped++ {
-		h.spare(h.Jobs[h.Stripped])
+		h.retain(h.Jobs[h.Stripped])
 		old := *h.Jobs[h.Stripped]
 		h.Attempts -= len(old.Attempts)
 		old.Omitted, old.Attempts = old.Omitted+len(old.Attempts), nil
@@ -82,7 +82,7 @@ func (h *History) add(job *wire.JobDetail) {
 }
 
 func (h *History) clone() History {
-	return History{Jobs: slices.Clone(h.Jobs), Attempts: h.Attempts, Stripped: h.Stripped, Notable: slices.Clone(h.Notable)}
+	return History{Jobs: slices.Clone(h.Jobs), Attempts: h.Attempts, Stripped: h.Stripped, Retained: slices.Clone(h.Retained)}
 }
 
 // Info describes a job that still has its stages.

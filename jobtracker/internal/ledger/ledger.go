@@ -31,14 +31,14 @@ type Ledger struct {
 
 // A Job is a submission, and what has come of it.
 type Job struct {
-	wire.Job              // without its stages, once it has ended
-	Blob      wire.Digest `json:",omitempty"` // has its stages' specs and tasks, if they are [Offloaded]
-	Serial    uint64
-	Submitted time.Time
-	State     wire.JobState
-	Failure   *wire.Failure `json:",omitempty"` // set while it is still Running, to clean up
-	Culprit   string        `json:",omitempty"` // the attempt whose failure that is
-	Tolls     []wire.Toll   `json:",omitempty"`
+	wire.Job                  // without its stages, once it has ended
+	Blob          wire.Digest `json:",omitempty"` // has its stages' specs and tasks, if they are [Offloaded]
+	Serial        uint64
+	Submitted     time.Time
+	State         wire.JobState
+	Failure       *wire.Failure   `json:",omitempty"` // set while it is still Running, to clean up
+	FailedAttempt string          `json:",omitempty"` // the attempt whose failure that is
+	LostWork      []wire.LostWork `json:",omitempty"`
 
 	// These stand in for its stages once it has ended.
 	Order       []wire.StageID `json:",omitempty"`
@@ -62,8 +62,8 @@ type Attempt struct {
 	wire.Placement
 
 	// These say what lost work a winner did again, and count it for each tracker.
-	Redoes wire.Redo   `json:",omitzero"`
-	Redone []wire.Toll `json:",omitempty"`
+	Redoes wire.Redo       `json:",omitzero"`
+	Redone []wire.LostWork `json:",omitempty"`
 }
 
 // An Output is what a stage has made so far.
@@ -122,7 +122,7 @@ func (l *Ledger) Clone() *Ledger {
 			clone.Own = cloneMap(j.Own, (*Output).clone)
 			clone.Winners = cloneMap(j.Winners, slices.Clone)
 			clone.Losers = slices.Clone(j.Losers)
-			clone.Tolls = slices.Clone(j.Tolls)
+			clone.LostWork = slices.Clone(j.LostWork)
 			return &clone
 		}),
 		Trackers: maps.Clone(l.Trackers),

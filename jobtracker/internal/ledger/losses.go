@@ -59,31 +59,31 @@ func (j *Job) resultsOn(tracker string) iter.Seq2[wire.StageID, int] {
 	}
 }
 
-// loseOutput drops a part that its tracker no longer gives, and charges the job that made it.
+// loseOutput drops a part that its tracker no longer gives, and counts it as lost work of the job that made it.
 func (l *Ledger) loseOutput(output *Output, task int, event uint64) {
 	output.drop(task)
 	part := &output.Parts[task]
 	part.Lost, part.Event = true, event
 	if job := l.Jobs[part.Attempt.Job]; job != nil && job.State == wire.Running {
-		job.charge(wire.Toll{Tracker: part.Tracker, Outputs: 1})
+		job.addLostWork(wire.LostWork{Tracker: part.Tracker, Outputs: 1})
 	}
 }
 
 func (p Part) whyLost() string { return "its output was lost on " + p.Tracker }
 
-// addLoser keeps an attempt that didn't win, and charges its job if a tracker was the reason.
+// addLoser keeps an attempt that didn't win, and counts it as lost work if a tracker was the reason.
 func (j *Job) addLoser(loser *Attempt) {
 	j.Losers = append(j.Losers, loser)
-	switch lost := loser.LostWork(); lost.What {
+	switch lost := loser.Loss(); lost.What {
 	case wire.LostAttempt:
-		j.charge(wire.Toll{Tracker: lost.Tracker, Attempts: 1})
+		j.addLostWork(wire.LostWork{Tracker: lost.Tracker, Attempts: 1})
 	case wire.LostInput:
-		j.charge(wire.Toll{Tracker: lost.Tracker, Readers: 1})
+		j.addLostWork(wire.LostWork{Tracker: lost.Tracker, Readers: 1})
 	}
 }
 
-// LostWork says what a loser lost with a tracker, if anything, and so what another attempt must do again.
-func (a *Attempt) LostWork() wire.Redo {
+// Loss says what a loser lost with a tracker, if anything, and so what another attempt must do again.
+func (a *Attempt) Loss() wire.Redo {
 	switch {
 	case a.Failure == nil:
 	case a.Failure.Kind == wire.InputLost && a.Failure.Lost != nil:
@@ -94,18 +94,18 @@ func (a *Attempt) LostWork() wire.Redo {
 	return wire.Redo{}
 }
 
-func (j *Job) charge(toll wire.Toll) {
-	i := slices.IndexFunc(j.Tolls, func(t wire.Toll) bool { return t.Tracker == toll.Tracker })
+func (j *Job) addLostWork(work wire.LostWork) {
+	i := slices.IndexFunc(j.LostWork, func(t wire.LostWork) bool { return t.Tracker == work.Tracker })
 	if i < 0 {
-		j.Tolls = append(j.Tolls, toll)
+		j.LostWork = append(j.LostWork, work)
 		return
 	}
-	sum := &j.Tolls[i]
-	sum.Event = max(sum.Event, toll.Event)
-	sum.Attempts += toll.Attempts
-	sum.Outputs += toll.Outputs
-	sum.Readers += toll.Readers
-	sum.Remade += toll.Remade
-	sum.Retried += toll.Retried
-	sum.Rebuilt += toll.Rebuilt
+	sum := &j.LostWork[i]
+	sum.Event = max(sum.Event, work.Event)
+	sum.Attempts += work.Attempts
+	sum.Outputs += work.Outputs
+	sum.Readers += work.Readers
+	sum.Remade += work.Remade
+	sum.Retried += work.Retried
+	sum.Rebuilt += work.Rebuilt
 }

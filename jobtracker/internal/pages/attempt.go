@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/tandem/internal/base/narrate"
+	"example.com/tandem/internal/base/describe"
 	"example.com/tandem/internal/base/wire"
 )
 
@@ -27,9 +27,9 @@ func attemptRows(job wire.JobDetail) []attemptRow {
 	return rows
 }
 
-func (a attemptRow) Standing() string { return narrate.Standing(a.AttemptInfo) }
-func (a attemptRow) Why() string      { return narrate.Why(a.AttemptInfo) }
-func (a attemptRow) Redo() string     { return narrate.Redo(a.Redoes) }
+func (a attemptRow) ShownState() string { return describe.State(a.AttemptInfo) }
+func (a attemptRow) Why() string        { return describe.Why(a.AttemptInfo) }
+func (a attemptRow) Redo() string       { return describe.Redo(a.Redoes) }
 
 // Class is the style of its badge and its bar.
 func (a attemptRow) Class() string {

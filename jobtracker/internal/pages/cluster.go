@@ -10,7 +10,7 @@ import (
 type overview struct {
 	wire.ClusterInfo
 	Trackers             sheet[wire.TrackerInfo]
-	News                 news
+	EventList            eventList
 	Jobs                 []wire.JobInfo
 	Failures             failures
 	Running, Busy, Slots int
@@ -24,7 +24,7 @@ func (s site) overview(r *http.Request) (page, error) {
 	}
 	jobs, err := s.listJobs(r)
 	view := overview{ClusterInfo: cluster, Trackers: sheetOf(cluster.TaskTrackers, r), Jobs: latest(jobs, time.Now())}
-	view.News, view.Failures = newsOf(cluster), recentFailures(jobs, time.Now())
+	view.EventList, view.Failures = listEvents(cluster), recentFailures(jobs, time.Now())
 	for _, t := range cluster.TaskTrackers {
 		view.Busy, view.Slots = view.Busy+t.Running, view.Slots+t.Slots
 		view.Resident, view.Memory = view.Resident+t.Resident, view.Memory+t.Memory

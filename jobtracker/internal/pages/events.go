@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tandem/internal/base/narrate"
+	"example.com/tandem/internal/base/describe"
 	"example.com/tandem/internal/base/prose"
 	"example.com/tandem/internal/base/wire"
 )
@@ -21,20 +21,20 @@ const (
 
 type event struct{ wire.Event }
 
-func (e event) Badge() string { return narrate.Kind(e.Kind) }
-func (e event) What() string  { return narrate.Event(e.Event) }
-func (e event) Went() string  { return narrate.Went(e.Event) }
+func (e event) Badge() string  { return describe.Kind(e.Kind) }
+func (e event) What() string   { return describe.Event(e.Event) }
+func (e event) Losses() string { return describe.Losses(e.Event) }
 
 // Cost says what the event cost one of its Jobs.
-func (event) Cost(job wire.JobToll) string { return narrate.Toll(job.Toll) }
+func (event) Cost(job wire.AffectedJob) string { return describe.LostWork(job.LostWork) }
 
-// A line is an event, or the last of several arrivals.
-type line struct {
+// An eventLine is an event, or the last of several arrivals.
+type eventLine struct {
 	event
 	arrivals []string
 }
 
-func (l line) What() string {
+func (l eventLine) What() string {
 	names := l.arrivals
 	if len(names) < 2 {
 		return l.event.What()
@@ -45,26 +45,26 @@ func (l line) What() string {
 	return fmt.Sprintf("Task trackers %s %s.", prose.List(slices.Sorted(slices.Values(names))), l.Badge())
 }
 
-// news is what the overview tells of a cluster's events, newest first.
-type news struct {
+// An eventList is what the overview tells of a cluster's events, newest first.
+type eventList struct {
 	Lost            []event
-	Latest, Earlier []line
+	Latest, Earlier []eventLine
 }
 
-func newsOf(cluster wire.ClusterInfo) (n news) {
+func listEvents(cluster wire.ClusterInfo) (list eventList) {
 	for _, e := range cluster.Lost {
-		n.Lost = append(n.Lost, event{e})
+		list.Lost = append(list.Lost, event{e})
 	}
-	var lines []line
+	var lines []eventLine
 	for _, e := range cluster.Events {
 		arrival := e.Kind == wire.TrackerJoined || e.Kind == wire.TrackerCameBack
 		if last := len(lines) - 1; arrival && last >= 0 && lines[last].Kind == e.Kind && lines[last].At.Sub(e.At) < arrivingTogether {
 			lines[last].arrivals = append(lines[last].arrivals, e.Daemon)
 		} else {
-			lines = append(lines, line{event{e}, []string{e.Daemon}})
+			lines = append(lines, eventLine{event{e}, []string{e.Daemon}})
 		}
 	}
 	latest := min(len(lines), latestEvents)
-	n.Latest, n.Earlier = lines[:latest], lines[latest:min(len(lines), latest+earlierEvents)]
-	return n
+	list.Latest, list.Earlier = lines[:latest], lines[latest:min(len(lines), latest+earlierEvents)]
+	return list
 }

@@ -90,6 +90,6 @@ func TestABrowserIsToldOfALostTrackerAndOfFailures_Long(t *testing.T) {
 		t.Errorf("the opened failure reads %q", got)
 	}
 	browser.Inspect("failed-job")
-	browser.Follow("#culprit")
+	browser.Follow("#failed-attempt")
 	browser.Shows("#log", "about to fail, try 1")
 }

@@ -4,15 +4,15 @@ import (
 	"net/http"
 	"slices"
 
+	"example.com/tandem/internal/base/describe"
 	"example.com/tandem/internal/base/meter"
-	"example.com/tandem/internal/base/narrate"
 	"example.com/tandem/internal/base/wire"
 )
 
 type job struct {
 	wire.JobDetail
-	Incidents        []narrate.Incident
-	CulpritRow       *attemptRow // nil unless an attempt that is listed failed the job
+	Incidents        []describe.Incident
+	FailedRow        *attemptRow // nil unless an attempt that is listed failed the job
 	Graph            graph
 	Timeline         timeline
 	Listed           sheet[attemptRow]
@@ -26,7 +26,7 @@ func (s site) job(r *http.Request) (page, error) {
 	rows := attemptRows(detail)
 	view := job{
 		JobDetail: detail, Graph: layOutStages(detail.Stages), Timeline: layOutAttempts(detail, rows),
-		Incidents: narrate.Incidents(detail), OnlyLost: r.FormValue("only") == "lost",
+		Incidents: describe.Incidents(detail), OnlyLost: r.FormValue("only") == "lost",
 	}
 	for _, stage := range detail.Stages {
 		view.Launched, view.Failed = view.Launched+stage.Launched, view.Failed+stage.Failed
@@ -35,8 +35,8 @@ func (s site) job(r *http.Request) (page, error) {
 		}
 	}
 	view.Listed = sheetOf(listed(rows, view.OnlyLost), r)
-	if i := slices.IndexFunc(rows, func(a attemptRow) bool { return a.Name == detail.Culprit }); i >= 0 {
-		view.CulpritRow = &rows[i]
+	if i := slices.IndexFunc(rows, func(a attemptRow) bool { return a.Name == detail.FailedAttempt }); i >= 0 {
+		view.FailedRow = &rows[i]
 	}
 	unsettled := slices.ContainsFunc(detail.Events, func(e wire.Event) bool { return e.Kind == wire.TrackerOutOfReach })
 	return page{"job.html", detail.Name, detail.State == wire.Running || unsettled || view.queryGoesOn(), view}, err

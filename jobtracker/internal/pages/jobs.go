@@ -16,8 +16,8 @@ type jobList struct {
 	Found      sheet[wire.JobInfo]
 	Remembered int
 
-	Standings []wire.JobState
-	Apps      []appChoice
+	ShownStates []wire.JobState
+	Apps        []appChoice
 }
 
 // An appChoice is an application that the list can be narrowed to.
@@ -28,7 +28,7 @@ type appChoice struct {
 
 func (s site) jobs(r *http.Request) (page, error) {
 	jobs, err := s.listJobs(r)
-	view := jobList{Search: searchOf(r), Remembered: len(jobs), Standings: wire.Standings()}
+	view := jobList{Search: searchOf(r), Remembered: len(jobs), ShownStates: wire.ShownStates()}
 	view.Apps = appChoices(jobs, view.Search.App)
 	if err == nil && view.Narrowed() {
 		jobs, err = wire.FindJobs.Call(r.Context(), s.cluster, view.Search)
@@ -41,8 +41,8 @@ func (s site) jobs(r *http.Request) (page, error) {
 
 func searchOf(r *http.Request) wire.JobSearch {
 	search := wire.JobSearch{Words: strings.TrimSpace(r.FormValue("q")), App: wire.AppID(r.FormValue("app"))}
-	if standing := wire.JobState(r.FormValue("state")); slices.Contains(wire.Standings(), standing) {
-		search.Standing = standing
+	if state := wire.JobState(r.FormValue("state")); slices.Contains(wire.ShownStates(), state) {
+		search.State = state
 	}
 	return search
 }

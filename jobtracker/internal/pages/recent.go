@@ -52,7 +52,7 @@ var whereItFailed = regexp.MustCompile(`^task \d+ of .*? on \S+: `)
 func recentFailures(jobs []wire.JobInfo, now time.Time) (recent failures) {
 	rows := map[wire.AppID]map[string]int{} // by cause
 	for _, job := range jobs {
-		if job.Standing() != wire.Failed || now.Sub(job.Ended) > failuresFor {
+		if job.ShownState() != wire.Failed || now.Sub(job.Ended) > failuresFor {
 			continue
 		}
 		recent.Jobs++

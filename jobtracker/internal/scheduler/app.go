@@ -32,7 +32,7 @@ type app struct {
 	releases     []wire.Release           // waiting for jobs that use them
 	collected    []wire.JobID             // ended jobs whose results the driver has had
 
-	lostPartitions map[wire.Partition]wire.Toll // the last copy went with a tracker, and none is rebuilt yet
+	lostPartitions map[wire.Partition]wire.LostWork // the last copy went with a tracker, and none is rebuilt yet
 }
 
 // Open admits an application.

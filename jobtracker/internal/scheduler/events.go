@@ -50,11 +50,11 @@ func (s *Scheduler) events() []wire.Event {
 // describeEvents returns a ClusterInfo's Events and Lost.
 func (s *Scheduler) describeEvents() (recorded, lost []wire.Event) {
 	recorded, lost = []wire.Event{}, []wire.Event{}
-	tolled := s.tolledJobs()
+	affected := s.affectedJobs()
 	for _, e := range slices.Backward(s.events()) {
-		for _, j := range tolled {
-			if toll, ok := j.tollOf(e); ok && len(e.Jobs) < jobsOfAnEvent {
-				e.Jobs = append(e.Jobs, wire.JobToll{ID: j.id, Name: j.name, Toll: toll})
+		for _, j := range affected {
+			if work, ok := j.lostWith(e); ok && len(e.Jobs) < jobsOfAnEvent {
+				e.Jobs = append(e.Jobs, wire.AffectedJob{ID: j.id, Name: j.name, LostWork: work})
 			} else if ok {
 				e.MoreJobs++
 			}
@@ -75,24 +75,24 @@ type jobSpan struct {
 	id       wire.JobID
 	name     string
 	from, to time.Time
-	tolls    []wire.Toll
+	lostWork []wire.LostWork
 }
 
 func (s *Scheduler) spanOf(job *wire.JobDetail) jobSpan {
-	return jobSpan{job.ID, job.Name, job.Submitted, cmp.Or(job.Ended, s.wall), job.Tolls}
+	return jobSpan{job.ID, job.Name, job.Submitted, cmp.Or(job.Ended, s.wall), job.LostWork}
 }
 
-// tolledJobs lists the jobs that a tracker has cost work, oldest first.
-func (s *Scheduler) tolledJobs() []jobSpan {
+// affectedJobs lists the jobs that a tracker has cost work, oldest first.
+func (s *Scheduler) affectedJobs() []jobSpan {
 	var jobs []jobSpan
 	for past := range s.ledger.History.All() {
-		if len(past.Tolls) > 0 {
+		if len(past.LostWork) > 0 {
 			jobs = append(jobs, s.spanOf(past))
 		}
 	}
 	for _, j := range s.jobs {
-		if len(j.Tolls) > 0 {
-			jobs = append(jobs, jobSpan{j.ID, j.Name, j.Submitted, s.wall, j.Tolls})
+		if len(j.LostWork) > 0 {
+			jobs = append(jobs, jobSpan{j.ID, j.Name, j.Submitted, s.wall, j.LostWork})
 		}
 	}
 	slices.SortFunc(jobs, func(a, b jobSpan) int { return cmp.Or(a.from.Compare(b.from), cmp.Compare(a.id, b.id)) })
@@ -101,23 +101,23 @@ func (s *Scheduler) tolledJobs() []jobSpan {
 
 func (j jobSpan) includes(at time.Time) bool { return !at.Before(j.from) && !at.After(j.to) }
 
-// tollOf returns what a departure cost the job, if anything.
-func (j jobSpan) tollOf(e wire.Event) (wire.Toll, bool) {
-	i := slices.IndexFunc(j.tolls, func(t wire.Toll) bool { return t.Tracker == e.Daemon })
+// lostWith returns what a departure cost the job, if anything.
+func (j jobSpan) lostWith(e wire.Event) (wire.LostWork, bool) {
+	i := slices.IndexFunc(j.lostWork, func(t wire.LostWork) bool { return t.Tracker == e.Daemon })
 	if i < 0 || !e.Departed() {
-		return wire.Toll{}, false
+		return wire.LostWork{}, false
 	}
 	overlaps := !cmp.Or(e.LastHeard, e.At).After(j.to) && (!e.At.Before(j.from) || e.Kind == wire.TrackerOutOfReach)
-	return j.tolls[i], overlaps || e.Serial != 0 && e.Serial == j.tolls[i].Event
+	return j.lostWork[i], overlaps || e.Serial != 0 && e.Serial == j.lostWork[i].Event
 }
 
 // withEvents adds to a job the events that bear on it.
 func (s *Scheduler) withEvents(job wire.JobDetail) wire.JobDetail {
 	span := s.spanOf(&job)
 	for _, e := range s.events() {
-		_, tolled := span.tollOf(e)
+		_, affected := span.lostWith(e)
 		concerns := e.Departed() || e.Kind == wire.LeaderElected || e.Kind == wire.ExecutorDied && e.App == job.App
-		if tolled || concerns && span.includes(cmp.Or(e.LastHeard, e.At)) {
+		if affected || concerns && span.includes(cmp.Or(e.LastHeard, e.At)) {
 			job.Events = append(job.Events, e)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tandem/internal/base/narrate"
+	"example.com/tandem/internal/base/describe"
 	"example.com/tandem/internal/base/wire"
 )
 
@@ -15,26 +15,26 @@ func (tr *transcript) events() {
 	cluster := tr.Cluster()
 	for _, e := range slices.Backward(cluster.Events) {
 		if e.Kind != wire.TrackerJoined {
-			tr.printf("%s", strings.TrimSpace(narrate.Event(e)+" "+narrate.Went(e)))
+			tr.printf("%s", strings.TrimSpace(describe.Event(e)+" "+describe.Losses(e)))
 		}
 		for _, job := range e.Jobs {
 			tr.printf("  see %s", job.ID)
 		}
 	}
 	for _, e := range cluster.Lost {
-		tr.printf("missing: %s, %s", e.Daemon, narrate.Kind(e.Kind))
+		tr.printf("missing: %s, %s", e.Daemon, describe.Kind(e.Kind))
 	}
 }
 
 // story prints what a job's page would tell of its incidents and attempts.
 func (tr *transcript) story(id wire.JobID) error {
 	job, err := tr.Job(id)
-	for _, incident := range narrate.Incidents(job) {
+	for _, incident := range describe.Incidents(job) {
 		tr.printf("%s", strings.TrimSpace(incident.What+" "+incident.Cost))
 	}
 	for _, a := range job.Attempts {
-		notes := []string{narrate.Standing(a), a.Message, narrate.Redo(a.Redoes)}
-		if a.Name == job.Culprit {
+		notes := []string{describe.State(a), a.Message, describe.Redo(a.Redoes)}
+		if a.Name == job.FailedAttempt {
 			notes = append(notes, "failed the job")
 		}
 		tr.printf("%d/%d on %s: %s", a.Stage, a.Task, a.Tracker, strings.Join(slices.DeleteFunc(notes, func(s string) bool { return s == "" }), "; "))

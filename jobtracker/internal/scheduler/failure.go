@@ -75,11 +75,11 @@ func repeated(a *attempt, what string, times int, last wire.Failure) wire.Failur
 		"task %d of %s %s%s on %s: %s", a.id.Task, a.stage.Name, what, often, a.tracker.Name, last.Message)}
 }
 
-func (s *Scheduler) giveUp(culprit *attempt, failure wire.Failure) {
-	if j := culprit.stage.job; culprit.stage == j.cleanup {
+func (s *Scheduler) giveUp(a *attempt, failure wire.Failure) {
+	if j := a.stage.job; a.stage == j.cleanup {
 		s.endUncleaned(j, failure.Message)
 	} else {
-		s.failFor(j, failure, culprit.id.String())
+		s.failFor(j, failure, a.id.String())
 	}
 }
 

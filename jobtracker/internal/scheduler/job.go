@@ -157,11 +157,11 @@ func (j *job) succeeded() bool {
 func (s *Scheduler) fail(j *job, failure wire.Failure) { s.failFor(j, failure, "") }
 
 // failFor is fail, for the failure of the named attempt.
-func (s *Scheduler) failFor(j *job, failure wire.Failure, culprit string) {
+func (s *Scheduler) failFor(j *job, failure wire.Failure, failedAttempt string) {
 	if j.Failure != nil || j.succeeded() {
 		return
 	}
-	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure, Culprit: culprit}})
+	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure, FailedAttempt: failedAttempt}})
 	j.failedAt = s.now
 	s.killAll(j, "its job ended")
 	j.app.changed = true
@@ -177,7 +177,7 @@ func (s *Scheduler) killAll(j *job, why string) {
 func (s *Scheduler) endUncleaned(j *job, why string) {
 	failure := *j.Failure
 	failure.Message += "\nIts unfinished output may remain: " + why
-	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure, Culprit: j.Culprit}})
+	s.record(ledger.Entry{Fail: &ledger.Fail{Job: j.ID, Failure: failure, FailedAttempt: j.FailedAttempt}})
 	s.end(j)
 }
 

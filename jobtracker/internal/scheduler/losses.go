@@ -50,7 +50,7 @@ func (s *Scheduler) departure(t *tracker, kind wire.EventKind, cause string) *wi
 	}
 	for _, a := range s.apps {
 		if a.lostPartitions == nil {
-			a.lostPartitions = map[wire.Partition]wire.Toll{}
+			a.lostPartitions = map[wire.Partition]wire.LostWork{}
 		}
 		for dataset, partitions := range a.stored {
 			for index, replicas := range partitions {
@@ -59,7 +59,7 @@ func (s *Scheduler) departure(t *tracker, kind wire.EventKind, cause string) *wi
 				}
 				event.Partitions++
 				if len(replicas) == 1 {
-					a.lostPartitions[wire.Partition{Dataset: dataset, Index: index}] = wire.Toll{Tracker: t.Name, Event: event.Serial}
+					a.lostPartitions[wire.Partition{Dataset: dataset, Index: index}] = wire.LostWork{Tracker: t.Name, Event: event.Serial}
 				}
 			}
 		}
@@ -69,7 +69,7 @@ func (s *Scheduler) departure(t *tracker, kind wire.EventKind, cause string) *wi
 
 // noteLoss remembers, of a task that is still to be won, what a loser lost with a tracker.
 func (st *stage) noteLoss(loser *ledger.Attempt) {
-	if lost, index := loser.LostWork(), loser.Attempt.Task; lost.What != "" && !st.output.Parts[index].Present {
+	if lost, index := loser.Loss(), loser.Attempt.Task; lost.What != "" && !st.output.Parts[index].Present {
 		st.tasks[index].lost = lost
 	}
 }
@@ -88,21 +88,21 @@ func (s *Scheduler) redoes(a *attempt) wire.Redo {
 }
 
 // redoneBy returns the lost work that a winner has done again, and its count for each tracker.
-func (s *Scheduler) redoneBy(winner *attempt) (wire.Redo, []wire.Toll) {
-	redo, tolls := s.redoes(winner), s.rebuiltBy(winner)
+func (s *Scheduler) redoneBy(winner *attempt) (wire.Redo, []wire.LostWork) {
+	redo, lostWork := s.redoes(winner), s.rebuiltBy(winner)
 	switch {
 	case redo.What == wire.LostOutput:
-		tolls = append(tolls, wire.Toll{Tracker: redo.Tracker, Event: winner.stage.output.Parts[winner.id.Task].Event, Remade: 1})
+		lostWork = append(lostWork, wire.LostWork{Tracker: redo.Tracker, Event: winner.stage.output.Parts[winner.id.Task].Event, Remade: 1})
 	case redo.What != "":
-		tolls = append(tolls, wire.Toll{Tracker: redo.Tracker, Retried: 1})
-	case len(tolls) > 0:
-		redo = wire.Redo{Tracker: tolls[0].Tracker, What: wire.LostPartition}
+		lostWork = append(lostWork, wire.LostWork{Tracker: redo.Tracker, Retried: 1})
+	case len(lostWork) > 0:
+		redo = wire.Redo{Tracker: lostWork[0].Tracker, What: wire.LostPartition}
 	}
-	return redo, tolls
+	return redo, lostWork
 }
 
 // rebuiltBy counts the partitions that a winner has stored, and that were lost or are on a quiet tracker.
-func (s *Scheduler) rebuiltBy(winner *attempt) (rebuilt []wire.Toll) {
+func (s *Scheduler) rebuiltBy(winner *attempt) (rebuilt []wire.LostWork) {
 	st, a := winner.stage, winner.stage.job.app
 	if len(a.lostPartitions) == 0 && winner.Locality != wire.Remote || st.job.unloaded && st != st.job.cleanup {
 		return nil
@@ -112,14 +112,14 @@ func (s *Scheduler) rebuiltBy(winner *attempt) (rebuilt []wire.Toll) {
 		if !slices.ContainsFunc(replicas, func(r replica) bool { return r.tracker == winner.tracker }) {
 			continue
 		}
-		toll, lost := a.lostPartitions[partition]
+		work, lost := a.lostPartitions[partition]
 		delete(a.lostPartitions, partition)
 		if first := replicas[0].tracker; !lost && winner.Locality == wire.Remote && s.quiet(first) {
-			toll, lost = wire.Toll{Tracker: first.Name}, true
+			work, lost = wire.LostWork{Tracker: first.Name}, true
 		}
 		if lost {
-			toll.Rebuilt = 1
-			rebuilt = append(rebuilt, toll)
+			work.Rebuilt = 1
+			rebuilt = append(rebuilt, work)
 		}
 	}
 	return rebuilt

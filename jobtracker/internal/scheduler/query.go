@@ -18,7 +18,7 @@ func (s *Scheduler) withWholeQuery(detail wire.JobDetail) wire.JobDetail {
 	for past := range s.ledger.History.All() {
 		if isPart(past.App, past.Query) {
 			whole.Operators.Add(past.Query.Operators)
-			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: past.ID, Job: past.Query.Job, Name: past.Name, State: past.Standing()})
+			whole.Jobs = append(whole.Jobs, wire.QueryJob{ID: past.ID, Job: past.Query.Job, Name: past.Name, State: past.ShownState()})
 		}
 	}
 	for _, j := range inOrder(s.jobs) {

@@ -42,7 +42,7 @@ func (s *Scheduler) Collect(id wire.JobID) (wire.JobStatus, error) {
 		}
 		return wire.JobStatus{}, unknownJob(id)
 	}
-	status := wire.JobStatus{State: j.State, Done: j.Done, Total: j.Total, Failure: j.Failure, Tolls: j.Tolls}
+	status := wire.JobStatus{State: j.State, Done: j.Done, Total: j.Total, Failure: j.Failure, LostWork: j.LostWork}
 	for _, stage := range j.Order {
 		for task, winner := range j.Winners[stage] {
 			if winner != nil {

@@ -1,4 +1,4 @@
-package narrate
+package describe
 
 import (
 	"slices"
@@ -21,25 +21,25 @@ func Incidents(job wire.JobDetail) []Incident {
 			incidents = append(incidents, Incident{Event: &e, What: Event(e), Cost: cost(job, i)})
 		}
 	}
-	for _, toll := range job.Tolls {
-		if !slices.ContainsFunc(job.Events, departureOf(toll.Tracker)) {
-			incidents = append(incidents, Incident{What: "Task tracker " + toll.Tracker + " didn't answer when it was needed.", Cost: "The job " + Toll(toll)})
+	for _, work := range job.LostWork {
+		if !slices.ContainsFunc(job.Events, departureOf(work.Tracker)) {
+			incidents = append(incidents, Incident{What: "Task tracker " + work.Tracker + " didn't answer when it was needed.", Cost: "The job " + LostWork(work)})
 		}
 	}
 	return incidents
 }
 
-// cost says what one of a job's events cost it. A tracker has one toll, however often it went.
+// cost says what one of a job's events cost it. A tracker has one count, however often it went.
 func cost(job wire.JobDetail, event int) (cost string) {
 	e := job.Events[event]
 	if !e.Departed() || slices.ContainsFunc(job.Events[event+1:], departureOf(e.Daemon)) {
 		return ""
 	}
-	switch i := slices.IndexFunc(job.Tolls, func(t wire.Toll) bool { return t.Tracker == e.Daemon }); {
+	switch i := slices.IndexFunc(job.LostWork, func(t wire.LostWork) bool { return t.Tracker == e.Daemon }); {
 	case i >= 0 && slices.ContainsFunc(job.Events[:event], departureOf(e.Daemon)):
-		cost = "The job " + Toll(job.Tolls[i]) + " That counts each time that it went."
+		cost = "The job " + LostWork(job.LostWork[i]) + " That counts each time that it went."
 	case i >= 0:
-		cost = "The job " + Toll(job.Tolls[i])
+		cost = "The job " + LostWork(job.LostWork[i])
 	case job.State != wire.Running && !e.LastHeard.IsZero():
 		cost = "The job lost no work with it."
 	}

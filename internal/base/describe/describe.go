@@ -1,5 +1,5 @@
-// Package narrate puts a cluster's events and losses into the words that its pages and commands share.
-package narrate
+// Package describe puts a cluster's events and losses into the words that its pages and commands share.
+package describe
 
 import (
 	"fmt"
@@ -32,8 +32,8 @@ func Event(e wire.Event) string {
 // Kind names a kind of event.
 func Kind(kind wire.EventKind) string { return strings.ReplaceAll(string(kind), "-", " ") }
 
-// Went says what went with a task tracker that was lost or left, and nothing of other events.
-func Went(e wire.Event) string {
+// Losses says what went with a task tracker that was lost or left, and nothing of other events.
+func Losses(e wire.Event) string {
 	if e.Kind != wire.TrackerLost && e.Kind != wire.TrackerLeft {
 		return ""
 	}
@@ -47,8 +47,8 @@ func Went(e wire.Event) string {
 	return went
 }
 
-// Toll says what a job lost with a task tracker, and what it has done again. It follows the job's name.
-func Toll(t wire.Toll) string {
+// LostWork says what a job lost with a task tracker, and what it has done again. It follows the job's name.
+func LostWork(t wire.LostWork) string {
 	lost := sentence("lost ", part(t.Attempts, "%s", "running attempt"), outputs(t.Outputs), part(t.Readers, "%s reading from it", "attempt"))
 	redone := sentence("", part(t.Remade+t.Retried, "ran %s again", "task"), part(t.Rebuilt, "rebuilt %s", "stored partition"))
 	if lost != "" && redone != "" {
@@ -57,8 +57,8 @@ func Toll(t wire.Toll) string {
 	return lost + redone
 }
 
-// Standing is an attempt's state, unless it or its output was lost with a task tracker.
-func Standing(a wire.AttemptInfo) string {
+// State is an attempt's state, unless it or its output was lost with a task tracker.
+func State(a wire.AttemptInfo) string {
 	if a.Lost == "" {
 		return string(a.State)
 	}
