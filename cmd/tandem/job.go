@@ -67,8 +67,9 @@ func jobListCommand() *cobra.Command {
 			}
 			return admin.WriteJobs(w, jobs...)
 		})
-	list.Long = `List the running jobs and the latest to end. With words, list those that have each of them in
-their name, id, application, query or failure, in any letter case.`
+	list.Long = `List the running jobs and the latest to end. With words, list those in whose name, id,
+application, query or failure each of them starts a word, in any letter case. A number must match
+whole, and goes with the word before it.`
 	list.Example += "\n  tandem job list cached round 7 --state failed --config demo/client.yaml"
 	list.Flags().StringVar((*string)(&search.State), "state", "", "list only the jobs in this `state`: "+strings.Join(states, ", "))
 	list.Flags().StringVar((*string)(&search.App), "application", "", "list only the jobs of the application with this `id`")
