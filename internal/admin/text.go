@@ -73,7 +73,7 @@ func WriteCluster(w io.Writer, c wire.ClusterInfo) error {
 		}
 		return row(t.Name, t.URL, state, of(t.Running, t.Slots), prose.Bytes(t.Resident), prose.Bytes(t.Memory), t.Platform)
 	})
-	addTable(&p, row("MISSING", "STATE", "SINCE", "CAUSE", "COST WORK TO"), c.Lost, func(e wire.Event) []string {
+	addTable(&p, row("MISSING", "STATE", "SINCE", "CAUSE", "AFFECTED JOBS"), c.Lost, func(e wire.Event) []string {
 		var jobs []string
 		for _, job := range e.Jobs {
 			jobs = append(jobs, string(job.ID))
@@ -113,8 +113,8 @@ func WriteJob(w io.Writer, job wire.JobDetail, all bool) error {
 	for _, incident := range describe.Incidents(job) {
 		p.Say("%s %s", incident.What, incident.Cost)
 	}
-	addTable(&p, row("STAGE", "NAME", "TASKS", "LAUNCHED", "RUNNING", "FAILED", "KILLED", "DATA-LOCAL"), job.Stages, func(s wire.StageInfo) []string {
-		return row(s.ID, s.Name, of(s.Done, s.Tasks), s.Launched, s.Running, s.Failed, s.Killed, s.DataLocal)
+	addTable(&p, row("STAGE", "NAME", "TASKS", "LAUNCHED", "RUNNING", "FAILED", "KILLED", "LOST", "DATA-LOCAL"), job.Stages, func(s wire.StageInfo) []string {
+		return row(s.ID, s.Name, of(s.Done, s.Tasks), s.Launched, s.Running, s.Failed, s.Killed, s.Lost, s.DataLocal)
 	})
 	addTable(&p, row("COUNTER", "TOTAL"), slices.Sorted(maps.Keys(job.Counters)), func(name string) []string {
 		return row(name, prose.Count(job.Counters[name]))

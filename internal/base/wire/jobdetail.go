@@ -34,6 +34,7 @@ type StageInfo struct {
 	Running   int          `json:"running"`
 	Failed    int          `json:"failed"`
 	Killed    int          `json:"killed"`
+	Lost      int          `json:"lost"`              // attempts, or their input or output, with a task tracker; they aren't among Killed
 	DataLocal int          `json:"data_local"`        // attempts beside a block or a partition
 	Phases    meter.Phases `json:"phase_nanoseconds"` // of the winners
 }

@@ -59,12 +59,14 @@ func (l *Ledger) Detail(job *Job, running []wire.AttemptInfo) *wire.JobDetail {
 
 func count(detail *wire.JobDetail, stage *wire.StageInfo, attempt wire.AttemptInfo) {
 	stage.Launched++
-	switch attempt.State {
-	case wire.Running:
+	switch {
+	case attempt.Lost != "":
+		stage.Lost++
+	case attempt.State == wire.Running:
 		stage.Running++
-	case wire.Failed:
+	case attempt.State == wire.Failed:
 		stage.Failed++
-	case wire.Cancelled:
+	case attempt.State == wire.Cancelled:
 		stage.Killed++
 	}
 	if attempt.Locality == wire.BesideBlock || attempt.Locality == wire.BesidePartition {

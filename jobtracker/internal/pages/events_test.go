@@ -63,6 +63,7 @@ func TestABrowserIsToldOfALostTrackerAndOfFailures_Long(t *testing.T) {
 
 	browser.Follow("#loss .costs a")
 	browser.Shows("#incidents", "tracker-2 was lost")
+	browser.Shows("#stages .tally", "8 attempts, 2 lost")
 	browser.Follow("#redone")
 	browser.Shows("#attempts", "it was lost with tracker-2")
 	browser.Shows("#attempts", "remakes the output lost on tracker-2")
