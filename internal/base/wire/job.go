@@ -198,6 +198,9 @@ type Failure struct {
 	Loss    Loss    `json:",omitempty"` // with Killed, if the attempt or its output went with its tracker
 }
 
+// OutputGone is the Message of an [InputMissing] failure. A stage's id would mean nothing to its reader.
+const OutputGone = "data that an earlier job had stored is gone"
+
 func (f *Failure) Error() string { return f.Message }
 
 // A FailureKind tells the scheduler what to do about a Failure.

@@ -31,7 +31,7 @@ func IsLost(err error) bool {
 
 // Missing reports that the attempt needs a stage that isn't among its inputs.
 func Missing(stage wire.StageID) error {
-	return &marked{fmt.Errorf("the output of stage %d is gone", stage), wire.Failure{Kind: wire.InputMissing, Stage: stage}}
+	return &marked{errors.New(wire.OutputGone), wire.Failure{Kind: wire.InputMissing, Stage: stage}}
 }
 
 // ErrKilled is the cause with which an executor cancels an attempt.

@@ -111,7 +111,7 @@ func (s *Scheduler) inputLost(reader *attempt, failure wire.Failure) {
 	j.losses[key]++
 	if j.losses[key] >= maxLosses {
 		s.giveUp(reader, wire.Failure{Kind: wire.Retryable, Message: fmt.Sprintf(
-			"the output of task %d of stage %d was made %d times and never read: %s", id.Task, id.Stage, maxLosses, failure.Message)})
+			"the output of map task %d was made %d times and never read: %s", id.Task, maxLosses, failure.Message)})
 	}
 }
 

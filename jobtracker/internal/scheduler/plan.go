@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -75,7 +74,7 @@ func (s *Scheduler) planJob(j *job) []*stage {
 				continue
 			}
 			if j.byID[id] == nil {
-				s.fail(j, wire.Failure{Kind: wire.InputMissing, Stage: id, Message: fmt.Sprintf("the output of stage %d is gone", id)})
+				s.fail(j, wire.Failure{Kind: wire.InputMissing, Stage: id, Message: wire.OutputGone})
 				return nil
 			}
 			needed[id], able = true, false
