@@ -187,8 +187,14 @@ func TestMetricsFollowTheWork(t *testing.T) {
 	l := startLone(t, options(t.TempDir()))
 	l.addInstantTracker()
 	l.runJob(1)
+	call(&l.cluster, wire.RunJob, wire.Job{
+		ID: "starved", App: "app", MaxAttempts: 1, Stages: []wire.Stage{{ID: 3, Needs: []wire.StageID{2}, Tasks: make([]wire.Task, 1)}},
+	})
 	_, text := l.request(secret.Token(wire.Viewer), http.MethodGet, "/metrics", "")
-	for _, line := range []string{`jobs_total{state="succeeded"} 1`, `attempts_total{state="succeeded"} 4`, "leader 1", "slots 4", "slots_busy 0", "applications 1"} {
+	for _, line := range []string{
+		`jobs_total{state="succeeded"} 1`, `jobs_total{state="retried"} 1`, `jobs_total{state="failed"} 0`,
+		`attempts_total{state="succeeded"} 4`, "leader 1", "slots 4", "slots_busy 0", "applications 1",
+	} {
 		if !strings.Contains(text, "\ntandem_jobtracker_"+line+"\n") {
 			t.Errorf("the metrics lack %s", line)
 		}

@@ -220,9 +220,13 @@ func (l *leader) observe(entry ledger.Entry) {
 			log.Warn("attempt failed", "attempt", lost.Attempt.String(), "tracker", lost.Tracker, "error", lost.Failure.Message)
 		}
 	case entry.End != "":
-		if job, err := l.scheduler.Job(entry.End); err == nil {
+		job, lackedInput := l.scheduler.Ended(entry.End)
+		if lackedInput {
+			job.State = wire.Retried
+		}
+		if job.ID != "" { // More jobs than the history holds may end at once.
 			log.Info("job ended", "job", job.ID, "name", job.Name, "state", job.State)
-			metrics.countJob(job.JobInfo)
+			metrics.countJob(job)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func newMetrics(s *Server) *metrics {
 		return factory.NewHistogram(prometheus.HistogramOpts{Name: metricPrefix + name, Help: help, Buckets: buckets})
 	}
 	ends := []string{string(wire.Succeeded), string(wire.Failed), string(wire.Cancelled)}
-	m.jobs = counters("jobs_total", "Jobs that have ended.", "state", ends...)
+	m.jobs = counters("jobs_total", "Jobs that have ended.", "state", append(ends, string(wire.Retried))...)
 	m.attempts = counters("attempts_total", "Attempts that have ended.", "state", ends...)
 	m.localities = counters("placements_total", "Ended attempts, by how near to their input they ran.", "locality",
 		string(wire.BesidePartition), string(wire.BesideBlock), string(wire.Remote), anywhere)

@@ -25,6 +25,15 @@ type endedJob struct {
 // Running reports whether a job has been submitted and has not ended.
 func (s *Scheduler) Running(id wire.JobID) bool { return s.jobs[id] != nil }
 
+// Ended describes a job that has just ended. If it lacked stored data, its driver will plan it again.
+func (s *Scheduler) Ended(id wire.JobID) (job wire.JobInfo, lackedInput bool) {
+	if past := s.ledger.History.Find(id); past != nil {
+		job = past.JobInfo
+	}
+	j := s.ended[id]
+	return job, j != nil && j.Failure != nil && j.Failure.Kind == wire.InputMissing
+}
+
 // Collect returns a job's progress or, once it has ended, its results.
 func (s *Scheduler) Collect(id wire.JobID) (wire.JobStatus, error) {
 	if j := s.jobs[id]; j != nil {
