@@ -7,9 +7,10 @@ import (
 	"io"
 )
 
-// Version is that of the stored form of batches and snapshots, which is JSON. Version 2
-// added [Offloaded] jobs and batches in pieces, and changed nothing, so version 1 is read as it is.
-const Version = 2
+// Version is that of the stored form of batches and snapshots, which is JSON. Version 2 added
+// [Offloaded] jobs and batches in pieces. Version 3 added events, lost work and ended applications,
+// which an older member would drop from its snapshots. Neither changed a field, so all are read alike.
+const Version = 3
 
 // ErrNewer refuses a later Version.
 var ErrNewer = errors.New("a newer tandem wrote this state")

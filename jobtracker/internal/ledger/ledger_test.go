@@ -48,8 +48,8 @@ func TestVersion1Opens(t *testing.T) {
 }
 
 func TestANewerVersionIsRefused(t *testing.T) {
-	_, batchErr := DecodeBatch([]byte(`{"Entries":"in a new form","Version":3}`))
-	_, snapshotErr := Load(strings.NewReader(`{"Version":3,"Ledger":{}}`))
+	_, batchErr := DecodeBatch([]byte(`{"Entries":"in a new form","Version":4}`))
+	_, snapshotErr := Load(strings.NewReader(`{"Version":4,"Ledger":{}}`))
 	if !errors.Is(batchErr, ErrNewer) || !errors.Is(snapshotErr, ErrNewer) {
 		t.Errorf("got %v and %v", batchErr, snapshotErr)
 	}

@@ -167,7 +167,7 @@ func TestANewerLogStopsTheMember(t *testing.T) {
 	m := newMember(t, "a")
 	m.start(t, m)
 	elected(t, m)
-	must(t, m.raft.Apply([]byte(`{"Version":3,"Entries":"in a new form"}`), 0).Error())
+	must(t, m.raft.Apply([]byte(`{"Version":4,"Entries":"in a new form"}`), 0).Error())
 	if err := <-m.Failed(); !errors.Is(err, ledger.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
