@@ -17,6 +17,9 @@ func TestLabelsNameJobs(t *testing.T) {
 	if got := labels.Name("yield") + "; " + labels.Name("wheat") + "; " + labels.String(); got != "yield, wheat, round 7; wheat, round 7; wheat, round 7 of 30" {
 		t.Errorf("got %q", got)
 	}
+	if got := progress.LabelsOf(tandem.WithRound(ctx, 0, 30)).String(); got != "wheat, round 0 of 30" {
+		t.Errorf("a loop that counts from 0 gets %q", got)
+	}
 	for i := range 1000 {
 		ctx = tandem.WithLabel(ctx, strings.Repeat(string(rune('a'+i%26)), 1000))
 	}

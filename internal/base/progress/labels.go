@@ -17,8 +17,9 @@ const (
 type Labels []label
 
 type label struct {
-	text       string
-	number, of int // 0 if it isn't counted, or the total isn't known
+	thing string
+	name  string // the thing, and its number if it is counted
+	of    int    // 0 if the total isn't known
 }
 
 type labelsKey struct{}
@@ -31,16 +32,21 @@ func LabelsOf(ctx context.Context) Labels {
 
 // Within returns a context with one more label, such as "cached". Labels come before
 // the line of progress, and after the name of each job.
-func Within(ctx context.Context, text string) context.Context { return Count(ctx, text, 0, 0) }
+func Within(ctx context.Context, text string) context.Context { return with(ctx, text, "", 0) }
 
 // Count is Within for one of a series, such as round 7 of 30. The total is 0 if it isn't known.
 // If the innermost label is of the same series, this one takes its place.
 func Count(ctx context.Context, thing string, number, of int) context.Context {
+	return with(ctx, thing, fmt.Sprint(" ", number), of)
+}
+
+func with(ctx context.Context, thing, number string, of int) context.Context {
 	if thing == "" {
 		return ctx
 	}
-	outer, inner := LabelsOf(ctx), label{fmt.Sprintf("%.*s", maxLabelLength, thing), number, of}
-	if last := len(outer) - 1; last >= 0 && outer[last].text == inner.text {
+	thing = fmt.Sprintf("%.*s", maxLabelLength, thing)
+	outer, inner := LabelsOf(ctx), label{thing, thing + number, of}
+	if last := len(outer) - 1; last >= 0 && outer[last].thing == thing {
 		outer = outer[:last]
 	}
 	outer = outer[max(0, len(outer)+1-maxLabels):]
@@ -51,7 +57,7 @@ func Count(ctx context.Context, thing string, number, of int) context.Context {
 func (labels Labels) String() string {
 	parts := make([]string, len(labels))
 	for i, l := range labels {
-		parts[i] = l.name()
+		parts[i] = l.name
 		if l.of > 0 {
 			parts[i] += fmt.Sprint(" of ", l.of)
 		}
@@ -63,16 +69,9 @@ func (labels Labels) String() string {
 func (labels Labels) Name(job string) string {
 	name := job
 	for _, l := range labels {
-		if part := l.name(); part != job {
-			name += ", " + part
+		if l.name != job {
+			name += ", " + l.name
 		}
 	}
 	return name
-}
-
-func (l label) name() string {
-	if l.number == 0 {
-		return l.text
-	}
-	return fmt.Sprint(l.text, " ", l.number)
 }
