@@ -52,7 +52,7 @@ func searchTerms(typed string) (terms []string) {
 		}
 	}
 	for i := range terms {
-		terms[i] = strings.TrimSpace(terms[i])
+		terms[i] = strings.TrimRight(strings.TrimSpace(terms[i]), ",")
 	}
 	return slices.DeleteFunc(terms, func(term string) bool { return term == "" })
 }
