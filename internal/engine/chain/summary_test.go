@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/testkit/testenv"
 	"example.com/tandem/mapreduce"
 	"example.com/tandem/tandemtest"
@@ -28,6 +29,16 @@ func at(summary mapreduce.ChainSummary, path ...any) (value any) {
 		}
 	}
 	return value
+}
+
+func TestAStepsJobsAreNamedForItsOutput(t *testing.T) {
+	onEach(t, localStore, func(s site) {
+		s.write("in", "a\n")
+		s.expect(s.twoEdits(edit{}), "ran ran", "")
+		if got := must(driver.Of(s.app).ShowCluster(s.Context())).Apps[0].LatestJob; got != "edit, out" {
+			s.Errorf("the last job is named %q", got)
+		}
+	})
 }
 
 func TestASummaryTellsOfEachStep(t *testing.T) {
