@@ -57,6 +57,7 @@ func (b *Browser) Type(text string) {
 
 // The keys that aren't text.
 const (
-	Tab   = kb.Tab
-	Enter = kb.Enter
+	Tab    = kb.Tab
+	Enter  = kb.Enter
+	Escape = kb.Escape
 )

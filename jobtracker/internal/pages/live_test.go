@@ -60,6 +60,9 @@ func TestTheRefreshKeepsABrowsersPlace_Long(t *testing.T) {
 	holds("the notice has gone", `document.querySelector("#notice").textContent == ""`)
 	browser.Type(browsertest.Tab)
 	holds("Tab has gone on to the next row", fmt.Sprintf(`document.activeElement.matches(%q)`, link(first)))
+	browser.Shows("#notice", "Esc resumes")
+	browser.Type(browsertest.Escape)
+	browser.Await(`document.querySelector("#notice").textContent == ""`)
 
 	release := browser.Hold(link(first))
 	run("fifth job")

@@ -4,27 +4,31 @@
 const main = document.querySelector("main");
 const notice = document.querySelector("#notice");
 let pressed = false;
-let choosingUntil = 0;
+let tabbing = false;
+let pointingUntil = 0;
 let silent = false;
 
 // Rows that moved would take a link from under the pointer, or keep Tab from reaching their end.
-addEventListener("pointerdown", () => pressed = true);
+addEventListener("pointerdown", () => [pressed, tabbing] = [true, false]);
 for (const end of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
   addEventListener(end, () => pressed = false);
 }
-addEventListener("pointermove", event => event.target.closest?.("main a") && choose(1000));
-addEventListener("keydown", event => event.key == "Tab" && choose(3000));
+addEventListener("pointermove", event => {
+  // A pointer that is left on a link mustn't stop the page for good. One that leaves it may be on its way to the next.
+  const now = performance.now();
+  pointingUntil = event.target.closest?.("main a") ? now + 10000 : Math.min(pointingUntil, now + 1000);
+});
+addEventListener("keydown", event => tabbing = event.key == "Tab" || tabbing && event.key != "Escape");
 document.addEventListener("selectionchange", announce);
-
-function choose(milliseconds) {
-  choosingUntil = performance.now() + milliseconds;
-}
 
 function pause() {
   if (!getSelection().isCollapsed) {
     return "Paused while text is selected";
   }
-  return pressed || performance.now() < choosingUntil ? "Paused while you choose a link" : "";
+  if (tabbing && document.activeElement.matches("main a")) {
+    return "Paused while you choose a link. Esc resumes";
+  }
+  return pressed || performance.now() < pointingUntil ? "Paused while you choose a link" : "";
 }
 
 function announce() {
