@@ -81,7 +81,7 @@ func WriteCluster(w io.Writer, c wire.ClusterInfo) error {
 		if e.MoreJobs > 0 {
 			jobs = append(jobs, prose.Count(e.MoreJobs)+" more")
 		}
-		return row(e.Daemon, describe.Kind(e.Kind), e.At.Local().Format(time.DateTime), e.Cause, prose.List(jobs))
+		return row(e.Daemon, describe.Kind(e.Kind), cmp.Or(e.LastHeard, e.At).Local().Format(time.DateTime), e.Cause, prose.List(jobs))
 	})
 	addTable(&p, row("APPLICATION", "NAME", "PROGRESS", "JOBS", "ATTEMPTS", "AVOIDS"), c.Apps, func(a wire.AppInfo) []string {
 		return row(a.ID, a.Name, cmp.Or(a.Progress, a.LatestJob), a.Jobs, a.Running, strings.Join(a.Excluded, ", "))

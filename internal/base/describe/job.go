@@ -37,7 +37,7 @@ func cost(job wire.JobDetail, event int) (cost string) {
 	}
 	switch i := slices.IndexFunc(job.LostWork, func(t wire.LostWork) bool { return t.Tracker == e.Daemon }); {
 	case i >= 0 && slices.ContainsFunc(job.Events[:event], departureOf(e.Daemon)):
-		cost = "The job " + LostWork(job.LostWork[i]) + " That counts each time that it went."
+		cost = "The job " + LostWork(job.LostWork[i]) + " That covers each time that the tracker went."
 	case i >= 0:
 		cost = "The job " + LostWork(job.LostWork[i])
 	case job.State != wire.Running && !e.LastHeard.IsZero():

@@ -58,7 +58,7 @@ func TestABrowserIsToldOfALostTrackerAndOfFailures_Long(t *testing.T) {
 	trackers[0].KillExecutors()
 	browser.Shows("#events", "An executor died on tracker-1 (signal: killed).")
 	browser.Shows("#events", "harvest "+markup+" lost 2 running attempts and the output of 2 finished tasks. It ran 4 tasks again.")
-	browser.Shows("#tasktrackers", "tracker-2 lost")
+	browser.Shows("#tasktrackers", "tracker-2 lost Last heard")
 	browser.Inspect("lost-tracker")
 
 	browser.Follow("#loss .costs a")

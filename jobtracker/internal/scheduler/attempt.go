@@ -215,6 +215,9 @@ func (s *Scheduler) abandon(a *attempt, why wire.Failure) {
 
 // outcomeFor makes the outcome of an attempt that the scheduler itself ends.
 func (s *Scheduler) outcomeFor(a *attempt, why wire.Failure) wire.Outcome {
-	elapsed := s.now - a.started
-	return wire.Outcome{Failure: &why, Meter: meter.Record{Start: s.wall.Add(-elapsed), Elapsed: elapsed}}
+	ended := s.now
+	if why.Loss == wire.LostAttempt {
+		ended = max(a.started, a.tracker.lastHeard) // It isn't known to have run any longer.
+	}
+	return wire.Outcome{Failure: &why, Meter: meter.Record{Start: s.wall.Add(a.started - s.now), Elapsed: ended - a.started}}
 }

@@ -34,6 +34,9 @@ func (tr *transcript) story(id wire.JobID) error {
 	}
 	for _, a := range job.Attempts {
 		notes := []string{describe.State(a), a.Message, describe.Redo(a.Redoes)}
+		if a.Lost == wire.LostAttempt {
+			notes[0] += " after " + a.Elapsed.String()
+		}
 		if a.Name == job.FailedAttempt {
 			notes = append(notes, "failed the job")
 		}
