@@ -82,7 +82,6 @@ func measure(spans []span, wall time.Duration, slots int) (report.Round, meter.C
 		Tasks:              tasks,
 		RecordsParsed:      counters[meter.RecordsParsed],
 		InputBytesRead:     counters[meter.InputBytes],
-		ContextBytesRead:   counters["CONTEXT_BYTES_READ"],
 		LocalBytesRead:     counters[meter.LocalBytesRead],
 		LocalBytesWritten:  counters[meter.LocalBytesWritten],
 		ShuffleBytes:       counters[meter.ShuffleBytes],

@@ -158,8 +158,6 @@ type Round struct {
 
 	RecordsParsed  int64 `json:"records_parsed"`
 	InputBytesRead int64 `json:"input_bytes_read"`
-	// ContextBytesRead are those read only to find a file's layout, such as a Parquet footer.
-	ContextBytesRead int64 `json:"context_bytes_read,omitempty"`
 	// DeviceBytesRead is what the operating system read from storage, or nil
 	// where that can't be known.
 	DeviceBytesRead    *int64 `json:"device_bytes_read"`

@@ -52,7 +52,7 @@ func (r Round) Plus(s Round) Round {
 	a, b := r.Spread.around(r.Seconds), s.Spread.around(s.Seconds)
 	sum := Round{
 		Seconds: r.Seconds + s.Seconds, Spread: Spread{a.Min + b.Min, a.Max + b.Max}, Phases: r.Phases.plus(1, s.Phases),
-		WallPhases: r.WallPhases.plus(1, s.WallPhases), Slots: max(r.Slots, s.Slots), ContextBytesRead: r.ContextBytesRead + s.ContextBytesRead,
+		WallPhases: r.WallPhases.plus(1, s.WallPhases), Slots: max(r.Slots, s.Slots),
 		Tasks: r.Tasks + s.Tasks, RecordsParsed: r.RecordsParsed + s.RecordsParsed, InputBytesRead: r.InputBytesRead + s.InputBytesRead,
 		LocalBytesRead: r.LocalBytesRead + s.LocalBytesRead, LocalBytesWritten: r.LocalBytesWritten + s.LocalBytesWritten,
 		ShuffleBytes: r.ShuffleBytes + s.ShuffleBytes, OutputBytesWritten: r.OutputBytesWritten + s.OutputBytesWritten,
