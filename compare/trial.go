@@ -127,10 +127,13 @@ func (t *trial) measured(ctx context.Context, number int, work func(context.Cont
 	return round, t.removeDiscarded()
 }
 
-// judge keeps what the job says of its answer. JSON has no room for a change that isn't finite.
+// judge keeps what the job says of its answer.
 func (t *trial) judge(c report.Convergence) {
-	if math.IsNaN(c.Change) || math.IsInf(c.Change, 0) {
+	if math.IsNaN(c.Change) || math.IsInf(c.Change, 0) { // JSON can't hold it.
 		c.Settled, c.Change = false, math.MaxFloat64
+	}
+	if c.MoreRounds > maxRounds-len(t.arm.Rounds) { // Such a run would be refused.
+		c.MoreRounds = 0
 	}
 	t.arm.Convergence = &c
 }

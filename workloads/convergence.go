@@ -18,6 +18,8 @@ const (
 	settledWithin = 1e-4
 	// rounding is the share by which two sums of the same numbers may differ.
 	rounding = 1e-12
+	// negligibleMove is the most that a centre at rest may shift, as a share of the points' distance from their centres.
+	negligibleMove = 1e-9
 )
 
 // twoDigits writes a number with two digits that count.
@@ -53,7 +55,7 @@ func roundsToSettle(left, factor float64) int {
 // yieldConvergence relies on each step's halving the distance to least squares, so
 // that what is left equals the last step.
 func yieldConvergence(before, after yieldModel, _ yieldSums) report.Convergence {
-	c := report.Convergence{Rule: "Each step halves the distance to least squares, so as much again is left. It counts as settled within " + percent(settledWithin) + "."}
+	c := report.Convergence{Rule: "Each step halves the distance to least squares, and it counts as settled within " + percent(settledWithin) + "."}
 	if !before.described() {
 		c.Evidence, c.MoreRounds = "Round 1 only measures the features, so no step has been taken.", roundsToSettle(1, 0.5)
 		return c
@@ -65,7 +67,7 @@ func yieldConvergence(before, after yieldModel, _ yieldSums) report.Convergence 
 	}
 	c.Change = shareOf(after.size(step), after.size(limit))
 	c.Settled, c.MoreRounds = c.Change <= settledWithin, roundsToSettle(c.Change, 0.5)
-	c.Evidence = "The last round moved the fitted yields by " + percent(c.Change) + "."
+	c.Evidence = "The last round moved the fitted yields by " + percent(c.Change) + ", and as much again is left."
 	return c
 }
 
@@ -79,8 +81,14 @@ func (m yieldModel) size(w [3]float64) float64 {
 // kmeansConvergence asks for a fixed point, since centres can creep for many rounds and then move far.
 func kmeansConvergence(before, after centres, last clusters) report.Convergence {
 	c := report.Convergence{Rule: "It has settled once a round moves no centre, since every later round is then the same."}
+	var rows int64
+	for _, size := range last.Sizes {
+		rows += size
+	}
+	// Far from the origin, as timestamps are, a real move can be as small a share of a coordinate as rounding is.
+	negligible := negligibleMove * math.Sqrt(last.Squares/float64(rows))
+	same := func(a, b float64) bool { return math.Abs(a-b) <= min(rounding*math.Abs(b), negligible) }
 	moved := 0
-	same := func(a, b float64) bool { return math.Abs(a-b) <= rounding*math.Abs(b) }
 	for i := range last.Sizes {
 		from, to := before.Coordinates[i*after.Width:][:after.Width], after.Coordinates[i*after.Width:][:after.Width]
 		if !slices.EqualFunc(from, to, same) {
@@ -170,9 +178,9 @@ func pageRankConvergence(change, damping float64) report.Convergence {
 	left := change * damping / (1 - damping)
 	c.Settled, c.MoreRounds = left <= settledWithin, roundsToSettle(left, damping)
 	// No two rankings are further apart than twice their total.
-	c.Rule = fmt.Sprintf("At a damping of %v, that bounds all the change to come (here %s). It counts as settled within %s.", damping, percent(min(left, 2)), percent(settledWithin))
+	c.Rule = fmt.Sprintf("At a damping of %v, all later rounds together can change them by %s at most. It counts as settled within %s.", damping, percent(min(left, 2)), percent(settledWithin))
 	if !c.Settled {
-		c.Advice = "Fewer are often enough."
+		c.Advice = "The bound is cautious, so the ranks may be nearer their limit than it says."
 	}
 	return c
 }

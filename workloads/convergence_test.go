@@ -28,6 +28,7 @@ func TestAnAnswerIsCalledSettledOnlyNearItsLimit(t *testing.T) {
 	plane := []float64{-999, 0.01, 0.5}
 	// The points pass from the second centre to the first: 1 and 2 in round 2, and 3 in round 3.
 	kmeans := workloads.KMeans{Files: file("line.csv", "0\n1\n2\n3\n12\n"), K: 2}
+	timestamps := workloads.KMeans{Files: file("far.csv", "1e15\n1000000000000001\n1000000000000002\n1000000000000003\n1000000000000012\n"), K: 2}
 	// The odds of class 1 are 1 to 2 where the feature is low, and 3 to 1 where it is high.
 	classes := func(low, high string, step float64) workloads.LogReg {
 		rows := strings.NewReplacer("L", low, "H", high).Replace("L,1\nL,0\nL,0\nH,1\nH,1\nH,1\nH,0\n")
@@ -46,11 +47,13 @@ func TestAnAnswerIsCalledSettledOnlyNearItsLimit(t *testing.T) {
 		says     string
 	}{
 		{yield, 1, nil, "no step has been taken"},
-		{yield, 3, nil, "by 25%. Each step halves"},
+		{yield, 3, nil, "by 25%, and as much again is left"},
 		{yield, 14, nil, "--rounds 15."},
 		{yield, 15, plane, "by 0.0061%"},
 		{kmeans, 3, nil, "2 of the centres"},
 		{kmeans, 4, []float64{1.5, 12}, "moved no centre"},
+		{timestamps, 3, nil, "2 of the centres"},
+		{timestamps, 4, []float64{1e15 + 1.5, 1e15 + 12}, "moved no centre"},
 		{classes("0", "1", 0.1), 20, nil, "Raise --rounds"},
 		{classes("0", "1", 1e-12), 20, nil, "Raise --rounds or --step"},
 		{classes("0", "1", 50), 20, nil, "lower --step"},
@@ -59,7 +62,9 @@ func TestAnAnswerIsCalledSettledOnlyNearItsLimit(t *testing.T) {
 		{classes("2000", "2001", 1e-6), 200, nil, "one scale"},
 		{workloads.LogReg{Files: file("apart.csv", "-1,0\n1,1\n"), Step: 1000}, 20, nil, "no best fit"},
 		{workloads.PageRank{GraphFiles: cycle, Damping: 0.85}, 20, nil, "--rounds 65."},
-		{workloads.PageRank{GraphFiles: cycle, Damping: 0.85}, 65, ranks, "bounds all the change"},
+		{workloads.PageRank{GraphFiles: cycle, Damping: 0.85}, 65, ranks, "at most"},
+		// It would take more rounds than a comparison may have, so no number is advised.
+		{workloads.PageRank{GraphFiles: cycle, Damping: 0.99999}, 2, nil, "within 0.01%. The bound"},
 		{workloads.PageRank{GraphFiles: cycle, Damping: 1}, 20, nil, "lower --damping"},
 		{workloads.PageRank{GraphFiles: cycle, Damping: 0}, 1, []float64{1.0 / 3, 1.0 / 3, 1.0 / 3}, "by 0%"},
 		{path, 2, nil, "changed 2 of 4 labels"},
