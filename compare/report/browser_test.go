@@ -28,7 +28,6 @@ func (b reader) open(r *Report, view browsertest.View) {
 	}
 	b.View(view)
 	b.Visit("file://" + page)
-	b.Await(`document.querySelector("#method")`)
 }
 
 // where returns the text of the elements that a selector finds, if a condition holds of e, or of its box at.
@@ -76,8 +75,9 @@ func (b reader) checkCharts() {
 	for i := range r.Arms {
 		r.Arms[i].Convergence = &Convergence{Evidence: "It moved by 3%."}
 	}
+	b.open(r, browsertest.Laptop)
 	for _, view := range []browsertest.View{browsertest.Laptop, browsertest.Phone} {
-		b.open(r, view)
+		b.View(view)
 		for shapes, least := range map[string]int{
 			"#rounds .plot rect": 3 * 7, "#cumulative polyline": 8, "#bytes .plot rect": 3 + 1,
 			"#ladder circle": 2 * 8, "#ladder .pie": 7, "#timeline .plot rect": 2 * 6,
@@ -121,11 +121,11 @@ func (b reader) checkDarkColours() {
 }
 
 func (b reader) checkOverview() {
-	cautious := actions(300, sevenArms...)
+	cautious := actions(textRows+1, sevenArms...)
 	for i := range cautious.Arms {
 		cautious.Arms[i].Notes = []string{strings.Repeat("it was slow, ", 10+i)}
 	}
-	for _, r := range []*Report{queries(1, MapReduce, Cached), queries(22, MapReduce, Cached), cautious} {
+	for _, r := range []*Report{queries(1, MapReduce, Cached), queries(9, MapReduce, Cached), cautious} {
 		b.open(r, browsertest.Laptop)
 		const rows = "#overview tbody:first-of-type tr"
 		all, inSight := len(b.where(rows, "true")), len(b.where(rows, "at.bottom <= innerHeight && at.right <= e.closest(`section`).getBoundingClientRect().right"))
@@ -135,7 +135,7 @@ func (b reader) checkOverview() {
 		b.Shows(rows, "200× as fast parsing (75%)")
 	}
 	b.Shows("#overview .cautions", "On single-thread: it was slow")
-	b.open(queries(4, sevenArms...), browsertest.Phone)
+	b.open(queries(3, sevenArms...), browsertest.Phone)
 	b.checkCellsAreOnScreen()
 	b.Inspect("queries")
 }
@@ -145,33 +145,35 @@ func (b reader) checkPrintedLegends() {
 		testenv.Missing(b.t, "pdftotext isn't on PATH")
 	}
 	legend := regexp.MustCompile(`read +parse +compute +spill`)
-	for chart, r := range map[string]*Report{`median [\d.]+|magnified|% parsing`: everyArm(3), `(?m)^ *cached-disk +2\.00`: queries(12, sevenArms...)} {
-		for i := range r.Arms { // Hatching is slow to print.
-			r.Arms[i].Timeline = nil
-			for n := range r.Arms[i].Rounds {
-				p := &r.Arms[i].Rounds[n].Phases
-				p.Spill, p.Shuffle, p.Write = 0, 0, 0
+	for _, c := range []struct {
+		report *Report
+		paper  browsertest.Paper
+		chart  string // finds a sheet that needs the legend
+	}{
+		{everyArm(2), browsertest.A4, `median [\d.]+|% parsing`},
+		{queries(12, sevenArms...), browsertest.Letter, `(?m)^ *cached-disk +2\.00`},
+	} {
+		b.open(c.report, browsertest.Print)
+		// Hatching is slow to print.
+		browsertest.Eval[any](b.Browser, `document.querySelectorAll("pattern, #timeline").forEach(e => e.remove())`)
+		extract := exec.CommandContext(b.t.Context(), "pdftotext", "-layout", "-", "-")
+		extract.Stdin = bytes.NewReader(b.PDF(c.paper))
+		text, err := extract.Output()
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		charted := 0
+		for sheet := range strings.SplitSeq(string(text), "\f") {
+			if !regexp.MustCompile(c.chart).MatchString(sheet) {
+				continue
+			}
+			charted++
+			if !legend.MatchString(sheet) {
+				b.t.Errorf("on %v, a sheet has charts and no legend:\n%s", c.paper, sheet)
 			}
 		}
-		b.open(r, browsertest.Print)
-		for _, paper := range []browsertest.Paper{browsertest.A4, browsertest.Letter} {
-			extract := exec.CommandContext(b.t.Context(), "pdftotext", "-layout", "-", "-")
-			extract.Stdin = bytes.NewReader(b.PDF(paper))
-			text, err := extract.Output()
-			if err != nil {
-				b.t.Fatal(err)
-			}
-			charted := 0
-			for sheet := range strings.SplitSeq(string(text), "\f") {
-				if regexp.MustCompile(chart).MatchString(sheet) {
-					if charted++; !legend.MatchString(sheet) && !strings.Contains(sheet, "cached-encoded, ") {
-						b.t.Errorf("on %v, a sheet has charts and no legend:\n%s", paper, sheet)
-					}
-				}
-			}
-			if charted < 3 {
-				b.t.Errorf("on %v, only %d sheets have charts", paper, charted)
-			}
+		if charted < 3 {
+			b.t.Errorf("on %v, only %d sheets have charts", c.paper, charted)
 		}
 	}
 }

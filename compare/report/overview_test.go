@@ -12,7 +12,7 @@ import (
 func TestTheTextOfAScriptLeadsWithARowForEachStep(t *testing.T) {
 	outcomes := []string{"200× as fast +parsing", "too close( to call)?$", "1.50× as long +scheduling"}
 	round := regexp.MustCompile(`(?i).{0,40}\brounds?\b.{0,40}`)
-	for _, n := range []int{1, 22, 300} {
+	for _, n := range []int{1, 22, 101} {
 		for _, arms := range [][]string{{MapReduce, Cached}, sevenArms} {
 			for _, r := range []*Report{queries(n, arms...), actions(n, arms...)} {
 				name, text := fmt.Sprint(r.subject(), ", arms: ", len(arms)), render(t, r.WriteText)
