@@ -10,8 +10,8 @@ import (
 
 // Sentences, tiles and rows all take their causes from here, so they can't contradict one another.
 
-// A cause is a phase with its share of some time. In a gap, the share is negative
-// where the slower arm wins time back, and so the others can pass 1.
+// A cause is a phase with its share of some time. In a gap, the shares can pass 1,
+// since the slower arm may win time back in another phase.
 type cause struct {
 	phase
 	Share float64
@@ -35,21 +35,29 @@ func (p Phases) causes() (causes []cause) {
 	return causes
 }
 
-// largestPhases puts p's causes into words, with what offsets them.
-func largestPhases(p Phases) string {
-	var parts, offsets []string
-	for _, c := range p.causes() {
-		parts = append(parts, c.String())
-	}
+// savings lists the phases in which the slower arm wins time back.
+func (p Phases) savings() (savings []cause) {
 	for i, seconds := range p.list() {
 		if share := prose.Ratio(-seconds, p.Total()); share >= leastCause {
-			offsets = append(offsets, cause{phases[i], share}.String())
+			savings = append(savings, cause{phases[i], share})
 		}
 	}
-	if len(offsets) > 0 {
-		return prose.List(parts) + ", less what it saves on " + prose.List(offsets)
+	return savings
+}
+
+// largestPhases puts p's causes into words, with what offsets them.
+func largestPhases(p Phases) string {
+	list := func(causes []cause) string {
+		var parts []string
+		for _, c := range causes {
+			parts = append(parts, c.String())
+		}
+		return prose.List(parts)
 	}
-	return prose.List(parts)
+	if savings := p.savings(); savings != nil {
+		return list(p.causes()) + ", less what it saves on " + list(savings)
+	}
+	return list(p.causes())
 }
 
 // An excess is what the slower arm of a contest spent beyond the faster.
@@ -70,6 +78,17 @@ func (g *Gap) excess(c Contest, baseline, contender Phases) *excess {
 		return nil
 	}
 	return &e
+}
+
+// slowerLessFaster returns a typical round's gap so that its causes are positive, whichever arm won.
+func (g *Gap) slowerLessFaster() (heading string, seconds float64, byPhase Phases) {
+	switch g.Round.Outcome {
+	case Faster:
+		return "extra on " + g.Baseline, g.Round.Saved, *g.Phases
+	case Slower:
+		return "extra on " + g.Contender, -g.Round.Saved, Phases{}.plus(-1, *g.Phases)
+	}
+	return "gap", g.Round.Saved, *g.Phases
 }
 
 // headline returns the contest that the verdict states, and the work of each arm that it covers.

@@ -115,18 +115,19 @@ func byteRows(arms []Summary) [][]string {
 	return rows
 }
 
-// A gapRow is one phase's part of the gap. Its bar points left where the contender lost.
+// A gapRow is one phase's part of the gap. Its bar points left where the slower arm won time back.
 type gapRow struct {
 	phase
 	Baseline, Contender, Gap, Share string
 	Bar                             box
 }
 
-func gapRows(a *Analysis) (rows []gapRow) {
+func gapRows(a *Analysis) (heading string, rows []gapRow) {
 	if a.Gap == nil || a.Gap.Phases == nil {
-		return nil
+		return "", nil
 	}
-	pair, gaps := a.featured(), a.Gap.Phases.list()
+	heading, _, byPhase := a.Gap.slowerLessFaster()
+	pair, gaps := a.featured(), byPhase.list()
 	least := min(0, slices.Min(gaps))
 	x := axis{top: max(slices.Max(gaps)-least, 1e-9)}
 	for i, gap := range gaps {
@@ -136,9 +137,9 @@ func gapRows(a *Analysis) (rows []gapRow) {
 			Bar: box{x.at(min(gap, 0) - least), 0, x.at(math.Abs(gap)), 100, phases[i].Name, prose.Seconds(gap)},
 		}
 		if a.Gap.Round.Outcome != TooClose { // Shares of a gap near zero mean nothing.
-			row.Share = prose.Percent(prose.Ratio(gap, a.Gap.Phases.Total()))
+			row.Share = prose.Percent(prose.Ratio(gap, byPhase.Total()))
 		}
 		rows = append(rows, row)
 	}
-	return rows
+	return heading, rows
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -21,6 +22,16 @@ func TestConvergenceIsClaimedOnlyIfEveryArmShowsIt(t *testing.T) {
 	}
 	if r.Agree = false; r.Analyse().Convergence != nil {
 		t.Error("answers that differ are judged as one")
+	}
+}
+
+func TestSpillThatAnEarlierVersionMeasuredIsExplained(t *testing.T) {
+	const explanation = "keeping records in memory as spill"
+	if _, saved := sample(t); !strings.Contains(fmt.Sprint(saved.Analyse().Findings), explanation) {
+		t.Errorf("the saved report has the findings %q", saved.Analyse().Findings)
+	}
+	if findings := bothEngines(2).Analyse().Findings; strings.Contains(fmt.Sprint(findings), explanation) {
+		t.Errorf("a new report has the findings %q", findings)
 	}
 }
 

@@ -25,7 +25,7 @@ func invent(name string, rounds int, first, later Phases) Arm {
 		if n == 1 {
 			phases = first
 		}
-		round := Round{Round: n, Seconds: phases.Total(), Phases: phases, Tasks: 2, DeviceBytesRead: new(int64(0))}
+		round := Round{Round: n, Seconds: phases.Total(), Phases: phases, Slots: 2, Tasks: 2, DeviceBytesRead: new(int64(0))}
 		if phases.Read > 0 {
 			round.InputBytesRead, round.DeviceBytesRead = inputBytes, new(int64(inputBytes))
 		}
@@ -87,7 +87,7 @@ func queries(n int, arms ...string) *Report {
 				phases = []Phases{cachedRound, textRound, textRound.plus(1, Phases{Schedule: 1})}[i%3]
 			}
 			label := fmt.Sprintf("SELECT %d, '%s' FROM farms WHERE %s", i+1, script, strings.Repeat("rain > 1 AND ", i%9))
-			arm.Rounds = append(arm.Rounds, Round{Round: i + 1, Label: label, Seconds: phases.Total(), Phases: phases})
+			arm.Rounds = append(arm.Rounds, Round{Round: i + 1, Label: label, Slots: 2, Seconds: phases.Total(), Phases: phases})
 			arm.TotalSeconds += phases.Total()
 		}
 		r.Arms = append(r.Arms, arm)

@@ -39,6 +39,7 @@ type view struct {
 	Rounds, Magnified, Bytes     []plot
 	Cumulative                   []plot
 	Timelines, OtherTimelines    []plot
+	GapHeading                   string
 	GapRows                      []gapRow
 	Ladder                       ladderChart
 
@@ -95,7 +96,8 @@ func (r *Report) viewRounds(v *view) {
 		}
 	}
 	v.Rounds, v.Magnified = r.roundPlots(arms)
-	v.GapRows, v.Ladder = gapRows(&v.Analysis), newLadder(v.Arms)
+	v.GapHeading, v.GapRows = gapRows(&v.Analysis)
+	v.Ladder = newLadder(v.Arms)
 	v.Bytes, v.ByteRows = r.bytePlots(featured), byteRows(v.Arms)
 	if r.mostRounds() > 1 {
 		v.Cumulative, v.ArmKeys = r.cumulativePlots(arms)

@@ -136,6 +136,15 @@ func TestCSVHasEachFigureUnderItsName(t *testing.T) {
 	}
 }
 
+func TestNewCSVColumnsFollowTheOld(t *testing.T) {
+	for r, want := range map[*Report]string{bothEngines(1): "slots", queries(1, Cached): "label"} {
+		header, _, _ := strings.Cut(render(t, r.WriteCSV), "\n")
+		if got := strings.Split(header, ",")[23:25]; got[0] != "device_bytes_read" || got[1] != want {
+			t.Errorf("columns 24 and 25 of %s are %q", r.Workload, got)
+		}
+	}
+}
+
 func TestCSVCellsStayText(t *testing.T) {
 	for text, want := range map[string]string{
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", " =1": "' =1", "\t=1": `\t=1`, "a;=1+1": "a;'=1+1",

@@ -155,15 +155,16 @@ func (r *Report) textGap(page *prose.Page, a *Analysis) {
 	if a.Gap.Phases == nil {
 		return
 	}
-	pair, gaps := a.featured(), a.Gap.Phases.list()
+	heading, wall, byPhase := a.Gap.slowerLessFaster()
+	pair, gaps := a.featured(), byPhase.list()
 	baseline, contender := pair[0].Typical, pair[1].Typical
-	table := [][]string{{"phase", pair[0].Name, pair[1].Name, "gap", ""}}
+	table := [][]string{{"phase", pair[0].Name, pair[1].Name, heading, ""}}
 	for i, phase := range phases {
 		table = append(table, []string{phase.Name, prose.Seconds(baseline.Phases.list()[i]), prose.Seconds(contender.Phases.list()[i]),
 			prose.Seconds(gaps[i]), prose.Bar(gaps[i], slices.Max(gaps), 36)})
 	}
 	table = append(table,
-		[]string{"wall time", prose.Seconds(baseline.Seconds), prose.Seconds(contender.Seconds), prose.Seconds(a.Gap.Round.Saved), ""},
+		[]string{"wall time", prose.Seconds(baseline.Seconds), prose.Seconds(contender.Seconds), prose.Seconds(wall), ""},
 		[]string{"input read", prose.Bytes(baseline.InputBytesRead), prose.Bytes(contender.InputBytesRead), "", ""},
 		[]string{"lines parsed", prose.Count(baseline.RecordsParsed), prose.Count(contender.RecordsParsed), "", ""})
 	page.Heading(r.label("Where a " + r.typicalName() + " goes"))

@@ -54,7 +54,7 @@ func (e *excess) tiles() (tiles []tile) {
 	for i, c := range causes[:min(len(causes), len(places))] {
 		shown += c.Share
 		detail := fmt.Sprintf("of the extra %s on %s", prose.Seconds(e.seconds), e.arm)
-		if shown > wholeShare {
+		if shown > wholeShare || e.phases.savings() != nil {
 			detail += ", which saves time elsewhere"
 		}
 		tiles = append(tiles, tile{places[i] + ": " + c.Doing, prose.Percent(c.Share), detail})

@@ -53,3 +53,19 @@ func TestTilesFollowTheVerdictAndItsCauses(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGapOfALossHasItsCausesAsPositive(t *testing.T) {
+	won, lost := Phases{Compute: 2}, Phases{Compute: 1, Shuffle: 1, Write: 1, Schedule: 1}
+	r := reportOf(invent(MapReduce, 3, won, won), invent(Cached, 3, lost, lost))
+	a := r.Analyse()
+	// Two tiles of 50% would otherwise seem to be the whole of it.
+	if tile := r.tiles(&a)[3]; tile.Figure != "50%" || !strings.HasSuffix(tile.Detail, "saves time elsewhere") {
+		t.Errorf("the last tile is %v", tile)
+	}
+	if heading, rows := gapRows(&a); heading != "extra on cached" || rows[4].Gap != "1.00 s" || rows[4].Share != "50%" || rows[2].Share != "-50%" {
+		t.Errorf("the page has %q over %v", heading, rows)
+	}
+	if text := strings.Join(strings.Fields(render(t, r.WriteText)), " "); !strings.Contains(text, "shuffle 0 1.00 s 1.00 s █") {
+		t.Errorf("the text has no bar for a cause: %s", text)
+	}
+}

@@ -33,6 +33,7 @@ func (r *Report) explain(a *Analysis) {
 		find(r.againstOneThread(a))
 	}
 	find(r.coldness(a))
+	find(r.olderSpill())
 	if r.emulated() != "" {
 		a.Verdict = strings.TrimSuffix(a.Verdict, ".") + ", on an emulated disk of " + r.emulated() + "."
 	}
@@ -132,6 +133,18 @@ func (r *Report) againstOneThread(a *Analysis) string {
 	against := r.measureGap(r.Arm(SingleThread), r.Arm(a.Gap.Contender))
 	return fmt.Sprintf("In a %s, %s", r.typicalName(),
 		against.sentence(against.Round, loop.Typical.Seconds, a.summary(a.Gap.Contender).Typical.Seconds))
+}
+
+// olderSpill explains spill with no bytes in a report from before rounds had their Slots.
+func (r *Report) olderSpill() string {
+	for _, arm := range r.Arms {
+		for _, round := range arm.everyRound() {
+			if round.Slots == 0 && round.Phases.Spill > 0 && round.LocalBytesWritten == 0 {
+				return "An earlier tandem measured this, and counted sorting and keeping records in memory as spill. That is why " + arm.Name + " has spill with nothing written to disk."
+			}
+		}
+	}
+	return ""
 }
 
 // The shares of device bytes from which reads count as cold, and up to which as warm.
