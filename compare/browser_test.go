@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -118,6 +119,10 @@ func TestTheBrowserShowsWhatAReportCanClaim_Long(t *testing.T) {
 		t.Fatal(err)
 	}
 	visit(r)
+	const spills = `[...document.querySelectorAll("#rounds figure")].filter(f => f.querySelector(".spill")).map(f => f.querySelector("b").textContent)`
+	if arms := browsertest.Eval[[]string](browser, spills); len(arms) == 0 || slices.Contains(arms, report.SingleThread) {
+		t.Errorf("spill is drawn for %q, and single-thread writes nothing", arms)
+	}
 	browser.Shows("body", "Still moving after 2 rounds")
 	browser.Shows("body", "building the graph again")
 	browser.Shows("body", "no two arms differ only in running a whole job per round")

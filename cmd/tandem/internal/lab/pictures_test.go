@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,45 +141,54 @@ func pageOf(t *testing.T, result *Result) string {
 }
 
 func TestLessonsInABrowser_Long(t *testing.T) {
-	for _, lesson := range Lessons() {
-		if _, ok := taken[lesson.Name]; !ok {
-			take[findings](t, lesson.Name)
-		}
-	}
 	browser := browsertest.Start(t)
-	browser.View(browsertest.Laptop)
-	visit := func(name string) {
-		file := filepath.Join(t.TempDir(), name+".html")
-		if err := os.WriteFile(file, []byte(taken[name].page), 0o600); err != nil {
+	visit := func(page string) {
+		file := filepath.Join(t.TempDir(), "lesson.html")
+		if err := os.WriteFile(file, []byte(page), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		browser.Visit("file://" + file)
 	}
 	for _, lesson := range Lessons() {
-		visit(lesson.Name)
-		got := browsertest.Eval[projection](browser, project)
-		for _, sentence := range append([]string{lesson.Question}, taken[lesson.Name].explanation...) {
-			if !strings.Contains(got.Text, sentence) {
-				t.Errorf("%s lacks %q", lesson.Name, sentence)
-			}
+		if _, ok := taken[lesson.Name]; !ok {
+			take[findings](t, lesson.Name)
 		}
-		if got.Active+got.UnevenCharts > 0 || got.TallestFigure > 720 || got.LeastType < 16 || strings.Contains(got.Text, "█") || got.Bars == 0 && lesson.Name != "one-job" {
-			got.Text = ""
-			t.Errorf("%s isn't fit to project: %+v", lesson.Name, got)
+		visit(taken[lesson.Name].page)
+		checkProjection(t, browser, lesson)
+		// These have every kind of block but a report, and the widest tables.
+		if slices.Contains([]string{"one-job", "stages", "lost-machine", "dataframes"}, lesson.Name) {
+			browser.Inspect(lesson.Name)
+			checkPictures(t, browser, lesson.Name)
 		}
 	}
+	// The report is a saved one, since its charts' labels move with its times.
+	visit(savedReportLesson(t))
+	browser.Inspect("report")
+}
 
-	// These have every kind of block. The report is a saved one, since its charts' labels move with its times.
-	taken["report"] = takenLesson{page: savedReportLesson(t)}
-	for _, name := range []string{"one-job", "stages", "lost-machine", "group-vs-reduce", "report"} {
-		visit(name)
-		browser.Inspect(name)
+func checkProjection(t *testing.T, browser *browsertest.Browser, lesson Lesson) {
+	got := browsertest.Eval[projection](browser, project)
+	for _, sentence := range append([]string{lesson.Question}, taken[lesson.Name].explanation...) {
+		if !strings.Contains(got.Text, sentence) {
+			t.Errorf("%s lacks %q", lesson.Name, sentence)
+		}
 	}
+	if got.Active+got.UnevenCharts > 0 || got.TallestFigure > 720 || got.LeastType < 16 || strings.Contains(got.Text, "█") || got.Bars == 0 && lesson.Name != "one-job" {
+		got.Text = ""
+		t.Errorf("%s isn't fit to project: %+v", lesson.Name, got)
+	}
+}
 
-	visit("one-job")
-	browser.Click("label.key3")
-	browsertest.Eval[any](browser, `document.querySelector(".flow").scrollIntoView()`)
-	expect(t, "the links of soybean", browsertest.Eval[string](browser, followed), `row 2 starts ✂ → Dewas 2019 soybean
+func checkPictures(t *testing.T, browser *browsertest.Browser, lesson string) {
+	count := func(selector string) int {
+		return browsertest.Eval[int](browser, fmt.Sprintf(`document.querySelectorAll(%q).length`, selector))
+	}
+	browser.Await("innerWidth == 1280")
+	switch lesson {
+	case "one-job":
+		browser.Click("label.key3")
+		browsertest.Eval[any](browser, `document.querySelector(".flow").scrollIntoView()`)
+		expect(t, "the links of soybean", browsertest.Eval[string](browser, followed), `row 2 starts ✂ → Dewas 2019 soybean
 ✂ rest of row 2 → Dewas 2019 soybean
 row 3 → Sehore 2020 soybean
 soybean 1800 → soybean 1800
@@ -186,14 +196,11 @@ soybean 2600 → soybean 2600
 soybean 1800 → soybean 1800 2600
 soybean 2600 → soybean 1800 2600
 soybean 1800 2600 → (soybean, 4400)`)
-
-	count := func(selector string) int {
-		return browsertest.Eval[int](browser, fmt.Sprintf(`document.querySelectorAll(%q).length`, selector))
-	}
-	visit("stages")
-	expect(t, "the shuffles' links, and the partitions rebuilt", []int{count(".flow path"), count(".marks .rebuilt")}, []int{2 * 4 * 4, 2 * 4})
-	visit("lost-machine")
-	if gone, again := count(".marks .lost"), count(".marks .rebuilt"); gone < lossPartitions/3 || again != gone {
-		t.Errorf("lost-machine draws %d marks as lost, and %d as rebuilt", gone, again)
+	case "stages":
+		expect(t, "the shuffles' links, and the partitions rebuilt", []int{count(".flow path"), count(".marks .rebuilt")}, []int{2 * 4 * 4, 2 * 4})
+	case "lost-machine":
+		if gone, again := count(".marks .lost"), count(".marks .rebuilt"); gone < lossPartitions/3 || again != gone {
+			t.Errorf("lost-machine draws %d marks as lost, and %d as rebuilt", gone, again)
+		}
 	}
 }
