@@ -171,6 +171,7 @@ func TestResolve(t *testing.T) {
 		{plain, "file://data/a", "", "file:///"},
 		{plain, "gs://bucket/a", "", "not gs://"},
 		{plain, "s3n://key:sec/ret@bucket/a", "", "s3n://…@bucket/a: tandem reads"},
+		{plain, "hdfs://me:secret@host:9000/a", "", "the user goes in hdfs.user"},
 		{plain, "S3A://bucket//a/b%20/", "s3://bucket/a/b%20", ""},
 		{plain, "s3://bucket", "s3://bucket/", ""},
 		{plain, "s3:///a", "", "names no bucket"},

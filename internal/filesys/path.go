@@ -39,6 +39,9 @@ func (f *FS) Resolve(p string) (string, error) {
 		}
 		return name, nil
 	case "hdfs":
+		if strings.Contains(authority, "@") { // The path isn't quoted, since it may hold a password.
+			return "", errors.New("a path on HDFS is written hdfs://host:port/folder/name: the user goes in hdfs.user")
+		}
 		authority, err := f.clusters.authority(authority)
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", p, err)
