@@ -98,6 +98,7 @@ func TestScriptsThatFail(t *testing.T) {
 		want          []string
 	}{
 		{"echo Traceback >&2; echo KeyError: wheat >&2; exit 3", "a\n", []string{"the mapper of ", "/in (map.sh) exited with status 3", "Traceback\nKeyError: wheat"}},
+		{"echo no s3a://me:hunter2@bucket/a >&2; exit 3", "a\n", []string{"ends:\nno s3a://***@bucket/a"}},
 		{"kill -9 $$", "a\n", []string{"was ended by a signal (killed)"}},
 		{"sleep 600 & exit 4", "a\n", []string{"exited with status 4"}},
 		{"exec 3<&0; sleep 600 <&3 >log &", strings.Repeat("line\n", 1<<20), []string{"stopped reading before the end"}},

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/tandem/internal/base/secret"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/runtime/executor"
 )
@@ -116,7 +117,7 @@ func (t *Tracker) exited(a *app, state *os.ProcessState) {
 
 	kind, message := wire.Killed, "its executor was stopped: "+e.stopped
 	if e.stopped == "" {
-		kind, message = wire.Retryable, t.explainExit(e, state)
+		kind, message = wire.Retryable, secret.ConcealMessage(t.explainExit(e, state))
 		t.options.Log.Warn("an executor ended by itself", "app", a.ID, "how", state)
 		t.metrics.executorCrashes.Inc()
 		t.report(wire.Report{Crash: &wire.Crash{App: a.ID, How: state.String()}})

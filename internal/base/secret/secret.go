@@ -12,49 +12,128 @@ import (
 const (
 	// A URL's password may have a slash, but one that starts as a port and a path do is taken for those.
 	user = `(?:[^\s'"/]+|[^\s'"/:]*:(?:/|\d*[^\s'"/\d])[^\s'"]*)`
-	name = `[\w.-]*(?:secret|passw|pwd|token|credential|authorization|signature|` +
-		`(?:access|account|api|private|encryption|sas)[._-]?key|fs\.[\w.-]*key)[\w.-]*`
+	// The name of a credential. A program that splits text has tokens and a tokenizer, which are none.
+	name = `[\w.-]*(?:(?:secret|passw|pwd|credential|authorization|signature|token[\d_.-]|` +
+		`(?:access|account|api|private|encryption|sas)[._-]?key|fs\.[\w.-]*key)[\w.-]*|token\b)`
 	quote  = "\\\\?['\"`]"
-	quoted = `[rbf]?(?:"""(?s:.*?)(?:"""|$)|'''(?s:.*?)(?:'''|$)|\\'[^']*'?|\\"[^"]*"?|` +
+	quoted = `[rbfx]?(?:"""(?s:.*?)(?:"""|$)|'''(?s:.*?)(?:'''|$)|\\'[^']*'?|\\"[^"]*"?|` +
 		`(?:'(?:[^'\\]|\\.)*'?)+|(?:"(?:[^"\\]|\\.)*"?)+)`
+	// That name as a variable, a key or a column: password, col("password") or password#3.
+	named   = name + `(?:#\d+)?(?:` + quote + `[\])]?)?`
+	compare = `\s*(?:[!<>]?=+>?|<>)\s*`
+	cipher  = `aes_(?:en|de)crypt\s*\(`
 )
 
-// A rule keeps its pattern's first group, and puts its mask in the place of the rest.
+// A rule keeps what is on either side of a credential, and puts a mask in its place.
 type rule struct {
 	pattern *regexp.Regexp
 	mask    string
 }
 
-var rules = sync.OnceValue(func() []rule {
-	hide := func(kept, hidden, mask string) rule {
-		return rule{regexp.MustCompile(`(?i)(` + kept + `)(?:` + hidden + `)`), "${1}" + mask}
-	}
+func hide(before, hidden, after, mask string) rule {
+	return rule{regexp.MustCompile(`(?i)(` + before + `)(?:` + hidden + `)(` + after + `)`), "${1}" + mask + "${2}"}
+}
+
+// anywhere has the rules for any text.
+var anywhere = sync.OnceValue(func() []rule {
 	return []rule{
-		hide(`\w://`, user+`@`, "***@"),
-		hide(`\w://`, user+`…`, "***…"), // A plan cuts a long constant short, perhaps before its @.
-		hide(`[?&](?:sig|key|auth)=`, `[^\s'"&]+`, "***"),
-		hide(`properties\s*\(`, `(?:`+quoted+`|[^)'"])+`, "***"), // A table's may have any names.
-		hide(`\bset\s+`+"`?"+name+"`?"+`\s*=\s*`, quoted+`|[^;\n'"]+`, "***"),
-		hide(`(?:option|config|set\w*)\(\s*`+quote+name+quote+`\s*,\s*(?:value\s*=\s*)?`, quoted, "'***'"),
-		hide(name+`(?:#\d+)?(?:`+quote+`\]?)?(?:\s*[=:]+\s*|\s+)`, quoted, "'***'"),
-		hide(name+`=|--`+name+`\s+`, `[^\s'"&;,)\\]+`, "***"),
+		hide(`\w://`, user, `[@…]`, "***"), // Text that was cut short may lack the @.
+		hide(`[?&](?:sig|key|auth)=`, `[^\s'"&]+`, ``, "***"),
+		hide(`\bbearer\s+`, `[\w.~+/=-]{16,}`, ``, "***"),
+		hide(`\bauth\s*=\s*\w*\(`, `(?:`+quoted+`|[^)'"])+`, ``, "***"),
+		hide(`\bset\s+`+"`?"+name+"`?"+`\s*=\s*`, quoted+`|[^;\n'"]+`, ``, "***"),
+		hide(`(?:option|config|[gs]et\w*)\(\s*`+quote+name+quote+`\s*,\s*(?:\w+\s*=\s*)?`, quoted, ``, "'***'"),
+		hide(named+compare+`(?:[\w.]*lit\()?|`+name+quote+`\s*:\s*`, quoted, ``, "'***'"),
+		hide(name+`=`, `[^\s'"&;,)\\=][^\s'"&;,)\\]*`, ``, "***"),
+		hide(`--`+name+`\s+`, quoted+`|[^\s'"&;,)\\]+`, ``, "***"),
+	}
+})
+
+// inCode has those that would spoil a sentence such as "unexpected token 'x'".
+var inCode = sync.OnceValue(func() []rule {
+	return []rule{
+		hide(`properties\s*\(`, `(?:`+quoted+`|[^)'"])+`, ``, "***"), // A table's may have any names.
+		hide(named+`(?:\s*:\s*|\s+(?:not\s+)?(?:[ir]?like\s+)?)`, quoted, ``, "'***'"),
+		hide(named+`(?:\s+(?:not\s+)?in\s*\(|\.isin\(\[?)\s*`, quoted+`(?:\s*,\s*`+quoted+`)*`, ``, "'***'"),
+		hide(`[\s(\["]`, `'[^']*'`, `(?:`+compare+`|\s+as\s+)`+name, "'***'"),
+		hide(cipher, `.*`, `, (?:GCM|CBC|ECB), `, "***"), // A column that is named for the call has its key, unquoted.
 	}
 })
 
 // clues has a part of all that the rules match. Most text has none, and is spared the rules.
-var clues = []string{"://", "properties", "secret", "passw", "pwd", "token", "credential", "authorization", "signature",
-	"access", "account", "api", "private", "encryption", "sas", "fs."}
+var clues = []string{"://", "sig=", "properties", "secret", "passw", "pwd", "token", "credential", "auth", "signature", "bearer", "aes_", "fs."}
 
-// Conceal returns SQL, a line of a program or a command line with *** for each credential: the
-// user and password of a URL, the value of a name such as password or fs.s3a.secret.key, and a
-// table's properties. It goes by names, so it may hide a harmless value too.
-func Conceal(text string) string {
+func hasClue(text string) bool {
 	lower := strings.ToLower(text)
-	if !slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-		return text
+	has := func(clue string) bool { return strings.Contains(lower, clue) }
+	return slices.ContainsFunc(clues, has) ||
+		has("key") && slices.ContainsFunc([]string{"access", "account", "api", "private", "encryption", "sas", "key="}, has)
+}
+
+// Conceal returns SQL, a line of a plan or some of a program with *** for each credential: the user
+// and password of a URL, the value of a name such as password or fs.s3a.secret.key, a table's
+// properties and a cipher's arguments. It goes by names, so it may hide a harmless value too.
+func Conceal(code string) string {
+	if !hasClue(code) {
+		return code
 	}
-	for _, r := range rules() {
+	return hideCipherArguments(apply(inCode(), apply(anywhere(), code)))
+}
+
+// ConcealMessage is [Conceal] for an error's message, which mixes sentences with lines of code.
+func ConcealMessage(message string) string {
+	var concealed strings.Builder
+	for line := range strings.Lines(message) {
+		// Line by line, a stray quote can't hide the rest of a traceback.
+		text, ends := strings.CutSuffix(line, "\n")
+		if hasClue(text) {
+			text = apply(anywhere(), text)
+		}
+		concealed.WriteString(text)
+		if ends {
+			concealed.WriteByte('\n')
+		}
+	}
+	return concealed.String()
+}
+
+func apply(rules []rule, text string) string {
+	for _, r := range rules {
 		text = r.pattern.ReplaceAllString(text, r.mask)
 	}
 	return text
+}
+
+var (
+	cipherCall  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + cipher) })
+	parentheses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[()]|` + quoted) }) // and quotes, whose own don't count
+)
+
+// hideCipherArguments is no rule, since no pattern can count parentheses.
+func hideCipherArguments(code string) string {
+	var kept strings.Builder
+	for {
+		call := cipherCall().FindStringIndex(code)
+		if call == nil {
+			return kept.String() + code
+		}
+		kept.WriteString(code[:call[1]] + "***")
+		code = afterArguments(code[call[1]:])
+	}
+}
+
+// afterArguments returns the rest of the code, from the parenthesis that ends a call.
+func afterArguments(code string) string {
+	depth := 1
+	for _, at := range parentheses().FindAllStringIndex(code, -1) {
+		switch code[at[0]] {
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				return code[at[0]:]
+			}
+		}
+	}
+	return ""
 }

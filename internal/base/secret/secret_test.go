@@ -1,6 +1,7 @@
 package secret_test
 
 import (
+	"fmt"
 	"testing"
 
 	"example.com/tandem/internal/base/secret"
@@ -27,6 +28,19 @@ func TestConceal(t *testing.T) {
 		`os.environ["AWS_SECRET_ACCESS_KEY"] = "hunter2"`:             `os.environ["AWS_SECRET_ACCESS_KEY"] = '***'`,
 		`Filter password#3 = 'hunter2`:                                `Filter password#3 = '***'`,
 		`load --password hunter2 -D a.secret=hunter2 in`:              `load --password *** -D a.secret=*** in`,
+		`df.filter(F.col("password")=="hunter2").count()`:             `df.filter(F.col("password")=='***').count()`,
+		`df.where(df["pwd"].isin("hunter2", "b"))`:                    `df.where(df["pwd"].isin('***'))`,
+		`WHERE password NOT IN ('hunter2', 'b') OR a = 'b'`:           `WHERE password NOT IN ('***') OR a = 'b'`,
+		`password != 'hunter2' AND password LIKE 'hunter%'`:           `password != '***' AND password LIKE '***'`,
+		`WHERE a = 'b' AND 'hunter2' = password`:                      `WHERE a = 'b' AND '***' = password`,
+		`Project ['a' AS b, 'hunter2' AS api_key]`:                    `Project ['a' AS b, '***' AS api_key]`,
+		`df.filter("'hunter2' = password")`:                           `df.filter("'***' = password")`,
+		`os.environ.get("DB_PASSWORD", "hunter2")`:                    `os.environ.get("DB_PASSWORD", '***')`,
+		`get(url, auth=("me", "hunter2")).text`:                       `get(url, auth=(***)).text`,
+		`Project ['Bearer hunter2hunter2hunter2' AS h]`:               `Project ['Bearer ***' AS h]`,
+		"SELECT aes_decrypt(unhex(a),\n'hun)ter2') FROM range(3)":     "SELECT aes_decrypt(***) FROM range(3)",
+		`Sort [hex(aes_encrypt(a, hun)ter2, GCM, DEFAULT, , ))]`:      `Sort [hex(aes_encrypt(***))]`,
+		`SELECT aes_encrypt(a, 'hunt…`:                                `SELECT aes_encrypt(***`,
 	} {
 		if got := secret.Conceal(text); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
@@ -40,9 +54,22 @@ func TestConcealLeavesOtherText(t *testing.T) {
 		`file:///mail/me@home`,
 		`SELECT token, count(*) FROM a JOIN b ON a.token = b.token WHERE o_orderkey = '5' AND key = 'k'`,
 		`df.select("token", "count").groupBy("token").agg(f("a"))`,
+		`Tokenizer(max_tokens=5).transform(df.where("tokenizer = 'a'"))`,
 	} {
 		if got := secret.Conceal(text); got != text {
 			t.Errorf("%s became %s", text, got)
 		}
+	}
+}
+
+func TestConcealMessageLeavesTheRestOfATraceback(t *testing.T) {
+	const message = `Traceback (most recent call last):
+    connect(password=%s, n=1)
+    headers = {"token": %s
+SyntaxError: unexpected token 'x' from postgres://%s@db/a
+`
+	got := secret.ConcealMessage(fmt.Sprintf(message, `"hunter2"`, `"""hunter2`, "me:hunter2"))
+	if want := fmt.Sprintf(message, "'***'", "'***'", "***"); got != want {
+		t.Error(got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/tandem/internal/base/secret"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/codec"
 	"example.com/tandem/internal/data/records"
@@ -164,7 +165,7 @@ func (d Dataset[T]) SetName(name string) {
 	if s, in, err := d.handle.open(); err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		in.title = name
+		in.title = secret.Conceal(name)
 	}
 }
 

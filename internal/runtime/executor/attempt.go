@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"example.com/tandem/internal/base/meter"
+	"example.com/tandem/internal/base/secret"
 	"example.com/tandem/internal/base/wire"
 	"example.com/tandem/internal/data/task"
 )
@@ -52,6 +53,7 @@ func (s *server) finish(t *task.Context, outcome wire.Outcome) {
 		if len(f.Message) > maxFailureText {
 			f.Message = f.Message[:maxFailureText] + "…"
 		}
+		f.Message = secret.ConcealMessage(f.Message) // It goes to the raft log and the pages.
 		_ = os.Remove(t.Host.Outputs.MapOutput(t.Attempt)) // The attempt may not have written any.
 	}
 	s.mu.Lock()

@@ -10,6 +10,7 @@ import (
 	"example.com/tandem/cmd/tandem/internal/sqlcompare"
 	"example.com/tandem/compare"
 	"example.com/tandem/connect"
+	"example.com/tandem/internal/base/secret"
 	"example.com/tandem/internal/runtime/driver"
 	"example.com/tandem/internal/sql/parse"
 	"example.com/tandem/internal/sql/session"
@@ -121,7 +122,7 @@ func computesRows(text string) bool {
 // action times a call, and then takes in its result with the clock stopped.
 func (r *run) action(ctx context.Context, called message) error {
 	a := &action{Label: called.Label, threaded: called.Threaded, FirstRows: []string{}}
-	r.results.Actions, r.sources[a.Label] = append(r.results.Actions, a), called.Source
+	r.results.Actions, r.sources[a.Label] = append(r.results.Actions, a), fmt.Sprintf("%.200s", secret.Conceal(called.Source))
 	if a.threaded {
 		r.noteOnce("the actions of the script's threads took turns, so that each could be timed")
 	}
