@@ -53,7 +53,7 @@ type AppActivity struct {
 // AppDetail is an application, and the datasets of which the leader knows.
 type AppDetail struct {
 	AppInfo
-	Known []Dataset // those that are still persisted and then the rest, each newest first
+	Known []Dataset // those that are still persisted, newest first, and then the rest, from the last to go
 
 	// TookOver is when the leader began, if that was after the application did.
 	// Partitions aren't logged, so it knows of none that had gone by then.

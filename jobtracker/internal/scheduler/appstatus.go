@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -92,9 +91,7 @@ func (s *Scheduler) App(id wire.AppID) (wire.AppDetail, error) {
 			detail.Known = append(detail.Known, a.Dataset(dataset))
 		}
 	}
-	past := s.departures.of(id)
-	slices.SortFunc(past, func(a, b *pastDataset) int { return cmp.Compare(b.ID, a.ID) })
-	for _, dataset := range past {
+	for _, dataset := range slices.Backward(s.departures.of(id)) {
 		if a == nil || !a.has(dataset.ID) {
 			detail.Known = append(detail.Known, dataset.Dataset)
 		}

@@ -20,7 +20,7 @@ const (
 
 // departures are the datasets of which some copies have gone.
 type departures struct {
-	datasets []*pastDataset // oldest first
+	datasets []*pastDataset // by when a copy last went
 	copies   int            // in all of them
 }
 
@@ -95,9 +95,12 @@ func (s *Scheduler) depart(a *app, id wire.DatasetID, gone map[int][]replica, fa
 			s.forgetOneOf(own)
 		}
 		past = &pastDataset{Dataset: a.Dataset(id), app: a.ID, groups: copyGroups{}}
-		d.datasets = append(d.datasets, past)
 	} else if a.Persisted[id] {
 		past.Dataset = a.Dataset(id) // It may have been renamed.
+	}
+	if last := len(d.datasets) - 1; last < 0 || d.datasets[last] != past {
+		d.remove(past)
+		d.datasets = append(d.datasets, past)
 	}
 	added := past.groups.add(gone, fate, s.wall)
 	past.copies, d.copies = past.copies+added, d.copies+added
@@ -112,7 +115,10 @@ func (s *Scheduler) forgetOneOf(candidates []*pastDataset) {
 		a := s.appByID[past.app]
 		return a == nil || !a.Persisted[past.ID]
 	}))]
-	d := &s.departures
-	d.copies -= oldest.copies
-	d.datasets = slices.DeleteFunc(d.datasets, func(past *pastDataset) bool { return past == oldest })
+	s.departures.copies -= oldest.copies
+	s.departures.remove(oldest)
+}
+
+func (d *departures) remove(past *pastDataset) {
+	d.datasets = slices.DeleteFunc(d.datasets, func(other *pastDataset) bool { return other == past })
 }
