@@ -33,7 +33,7 @@ func (s *service) ExecutePlan(request *pb.ExecutePlanRequest, stream responseStr
 	}
 	defer s.sessions.leave(session)
 	isReattachable, chunkSize := optionsOf(request)
-	o, ctx := operation.New(withOrigin(session.ctx, stream.Context()), isReattachable, func(response *pb.ExecutePlanResponse) {
+	o, ctx := operation.New(session.withOrigin(session.ctx, stream.Context()), isReattachable, func(response *pb.ExecutePlanResponse) {
 		session.addIDs(response)
 		response.OperationId = id
 	})

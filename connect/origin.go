@@ -14,10 +14,10 @@ import (
 const callerHeader = "tandem-caller-bin"
 
 // withOrigin returns a context whose jobs are those of the request that has the call's headers.
-func withOrigin(ctx, call context.Context) context.Context {
+func (s *session) withOrigin(ctx, call context.Context) context.Context {
 	var caller struct{ Action, Site, Source string }
 	for _, header := range metadata.ValueFromIncomingContext(call, callerHeader) {
 		_ = json.Unmarshal([]byte(header), &caller) // It is only for the pages, so the request runs without it.
 	}
-	return engine.WithOrigin(ctx, engine.Origin{Action: caller.Action, Site: caller.Site, Source: caller.Source})
+	return engine.WithOrigin(ctx, engine.Origin{Action: caller.Action, Site: caller.Site, Source: caller.Source, Session: s.spark.Name()})
 }

@@ -127,7 +127,7 @@ func inSession[Response proto.Message](ctx context.Context, s *service, request 
 	}
 	defer s.sessions.leave(session)
 	defer session.work.Done()
-	ctx, cancel := context.WithCancel(session.shared.Attach(withOrigin(ctx, ctx)))
+	ctx, cancel := context.WithCancel(session.shared.Attach(session.withOrigin(ctx, ctx)))
 	defer cancel()
 	defer context.AfterFunc(session.ctx, cancel)()
 	response, err := answer(ctx, session)

@@ -56,7 +56,7 @@
 //	{"kind": "dataframe", "node": 4, "schema": JSON}  of blocks that are Arrow streams; it runs no job
 //	{"kind": "parse", "node": 4, "format": "csv", "options": {}, "schema": ""}  of blocks of text
 //
-// An action may have "source", the script's line at the site in its name, for the job tracker's pages.
+// An action may have "source", the script's statement at the site in its name, for the job tracker's pages.
 // Run replies with a frame for each block, in order, tagged with its partition's place in the list.
 // Save writes each partition's blocks, as they are, to a file. The last frame of every reply
 // is a JSON object with the tag -1, which has "updates": true if accumulators' updates are waiting.

@@ -99,7 +99,7 @@ func (c *call) answer() error {
 	}
 	if c.Action != nil {
 		action, site, _ := strings.Cut(cmp.Or(c.Action.Name, c.Action.Kind), " at ")
-		c.ctx = engine.WithOrigin(c.ctx, engine.Origin{Action: action, Site: site, Source: c.Action.Source})
+		c.ctx = engine.WithOrigin(c.ctx, engine.Origin{Action: action, Site: site, Source: c.Action.Source, Session: c.core.Name()})
 	}
 	if c.Module != "" && c.Module != python.Version() {
 		// A pickled step names the module's own functions, which a worker looks up in the server's copy.

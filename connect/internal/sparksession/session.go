@@ -46,6 +46,9 @@ func (h *Host) NewSession(artifacts convert.Artifacts) *Session {
 	return s
 }
 
+// Name returns the session's appName, or "".
+func (s *Session) Name() string { return s.core.Name() }
+
 // Close frees all that the session holds. No other call may be running.
 func (s *Session) Close(ctx context.Context) error { return s.core.Close(ctx) }
 

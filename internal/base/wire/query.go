@@ -14,8 +14,10 @@ type Query struct {
 	Job    int    `json:"job"`    // which of its jobs this is, from 1; a sample shares the number of the job that it is for
 	Text   string `json:"text,omitempty"`
 	Site   string `json:"site,omitempty"`   // such as etl.py:14
-	Source string `json:"source,omitempty"` // the program's line at that site
+	Source string `json:"source,omitempty"` // the program's statement at that site
 	Near   string `json:"near,omitempty"`   // the site of one of its expressions, if a client has sent no Site
+
+	Session string `json:"session,omitempty"` // its name, if the program gave it one, as PySpark's appName does
 
 	Plan    []PlanPart `json:"plan,omitempty"`
 	PlanCut bool       `json:"plan_cut,omitempty"` // Some lines or parts are left out.
@@ -48,7 +50,7 @@ type QueryJob struct {
 	State JobState `json:"state"`
 }
 
-// FirstWords returns the start of the query's text, or else of the program's line, for a list.
+// FirstWords returns the start of the query's text, or else of the program's statement, for a list.
 // It is empty for a nil query.
 func (q *Query) FirstWords() string {
 	const length = 100

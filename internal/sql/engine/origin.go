@@ -19,15 +19,18 @@ type Origin struct {
 	Text   string // in SQL
 	Action string // the method that the program called, such as count
 	Site   string // such as etl.py:14
-	Source string // the program's line at that site
+	Source string // the program's statement at that site
 	Title  string // It names the jobs, in place of their query's number.
+
+	Session string // the name that the program gave its session, as PySpark's appName does
 }
 
 // Limits on what each job carries of its origin, in bytes.
 const (
-	maxText = 16 << 10
-	maxLine = 500 // of a program or a plan
-	maxName = 100 // of an action, a site or a title
+	maxText   = 16 << 10
+	maxSource = 2000
+	maxLine   = 500 // of a plan
+	maxName   = 100 // of an action, a site, a title or a session
 )
 
 // A request is an origin, and the jobs that have run for it.
@@ -100,7 +103,7 @@ func (r *request) nextJob(app *driver.App) *wire.Query {
 	r.jobs++
 	q := &wire.Query{
 		Number: r.number, Job: r.jobs, Text: public(strings.Join(r.texts, ";\n\n"), maxText),
-		Site: public(r.Site, maxName), Source: public(r.Source, maxLine),
+		Site: public(r.Site, maxName), Source: public(r.Source, maxSource), Session: public(r.Session, maxName),
 	}
 	if r.Site == "" {
 		q.Near = public(r.near, maxName)
@@ -129,10 +132,11 @@ func (r *request) name(q *wire.Query, jobs int) string {
 
 // public returns a user's text as others may see it: with no credentials, and cut if it has more than so many bytes.
 func public(text string, most int) string {
-	text = secret.Conceal(strings.TrimSpace(text))
+	text = strings.TrimSpace(text)
 	if len(text) <= most {
-		return text
+		return secret.Conceal(text)
 	}
+	// It is cut first, since a statement may have megabytes and concealing is slow.
 	kept := strings.ToValidUTF8(text[:most], "")
-	return fmt.Sprintf("%s… [cut: %s more]", kept, plural(len(text)-len(kept), "byte"))
+	return fmt.Sprintf("%s [cut: %s more]", secret.Conceal(kept+"…"), plural(len(text)-len(kept), "byte"))
 }

@@ -22,7 +22,8 @@ const (
 type shownPlan struct {
 	parts []wire.PlanPart
 	cut   bool
-	reads []int // the datasets that it scans
+	reads []int  // the datasets that it scans
+	aside string // follows the name of a job that doesn't serve the query itself
 }
 
 // showPlan starts each part's title with the name of the table that the query makes, if it makes one.
@@ -84,7 +85,7 @@ func (e *engine) showingPlan(ctx context.Context, last *shownPlan) context.Conte
 	asked := requestOf(ctx)
 	return driver.ForQuery(ctx, func(job *wire.Job) {
 		job.Query = asked.nextJob(e.app)
-		job.Name, job.Query.Plan, job.Query.PlanCut = asked.name(job.Query, 0), parts, cut || !whole
+		job.Name, job.Query.Plan, job.Query.PlanCut = asked.name(job.Query, 0)+last.aside, parts, cut || !whole
 	})
 }
 

@@ -77,6 +77,9 @@ func TestThePlanHasACachedTablesOwnWhileItIsFilled(t *testing.T) {
 	a.ask("CACHE LAZY TABLE evens AS SELECT id FROM range(1000) WHERE id %% 2 = 0")
 	a.askFrom("SELECT max(id) FROM evens")
 	a.expectRows(map[string]int64{"Range": 1000, "Scan": 500})
+	if last := a.jobs[len(a.jobs)-1].Job; !strings.HasSuffix(last.Name, "job 2 (the cache's statistics)") || len(last.Query.Plan) > 0 {
+		t.Errorf("the job that measures the table is %q, with the plan %v", last.Name, last.Query.Plan)
+	}
 	a.askFrom("SELECT min(id) FROM evens")
 	a.expectRows(map[string]int64{"Range": 0, "Scan": 500})
 }

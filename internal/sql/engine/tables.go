@@ -189,6 +189,7 @@ func (e *engine) measureFilled(ctx context.Context, g graph) {
 			continue
 		}
 		measured := *t.current
+		ctx := e.showingPlan(ctx, &shownPlan{aside: " (the cache's statistics)"})
 		var err error
 		if measured.Statistics, err = measure(ctx, e.app, t); err != nil {
 			return // The query's answer stands, and the next query tries again.

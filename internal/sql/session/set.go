@@ -48,6 +48,9 @@ func (s *Session) Setting(name string) (value string, found bool) {
 	return value, found
 }
 
+// Name returns what PySpark's appName has set, or "".
+func (s *Session) Name() string { return s.currentSettings().given["spark.app.name"] }
+
 // Settings returns those that have been given a value, and the engine, which the session was given at its start.
 func (s *Session) Settings() map[string]string {
 	current := s.currentSettings()

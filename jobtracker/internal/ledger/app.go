@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -25,11 +26,36 @@ type App struct {
 	// These are for those who watch the cluster.
 	Activity  wire.AppActivity                `json:",omitzero"`
 	Described map[wire.DatasetID]wire.Dataset `json:",omitempty"` // those of Persisted that jobs have described
+	Session   string                          `json:",omitempty"` // the name of the first of its sessions to have one
+	Mixed     bool                            `json:",omitempty"` // Another has had a different name.
+}
+
+// Title is the application's name with that of its sessions, unless theirs differ, as a server's do.
+func (a *App) Title() string {
+	if a.Mixed {
+		return a.Name
+	}
+	return a.titleIn(a.Session)
+}
+
+// titleFor is the application's name with that of a job's own session.
+func (a *App) titleFor(job *wire.Job) string {
+	if job.Query == nil {
+		return a.Name
+	}
+	return a.titleIn(job.Query.Session)
+}
+
+func (a *App) titleIn(session string) string {
+	if session == "" || session == a.Name {
+		return a.Name
+	}
+	return a.Name + " (" + session + ")"
 }
 
 // Info describes the application as far as the ledger knows it.
 func (a *App) Info() wire.AppInfo {
-	return wire.AppInfo{ID: a.ID, Name: a.Name, State: wire.AppRunning, AppActivity: a.Activity}
+	return wire.AppInfo{ID: a.ID, Name: a.Title(), State: wire.AppRunning, AppActivity: a.Activity}
 }
 
 // Dataset describes one of the application's datasets, by its id alone if no job has said more.
@@ -66,6 +92,10 @@ func (l *Ledger) retire(id wire.AppID, at time.Time) {
 func (a *App) submitted(job *wire.Job, datasets []wire.DatasetID) {
 	a.Activity.Submitted++
 	a.Activity.LatestJob, a.Activity.Progress = job.Name, job.Progress
+	if job.Query != nil && job.Query.Session != "" {
+		a.Session = cmp.Or(a.Session, job.Query.Session)
+		a.Mixed = a.Mixed || job.Query.Session != a.Session
+	}
 	if job.Retries != "" && a.Activity.Failed > 0 {
 		a.Activity.Failed-- // To its user, a job that the engine has retried didn't fail.
 	}

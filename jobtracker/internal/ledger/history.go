@@ -88,7 +88,7 @@ func (h *History) clone() History {
 // Info describes a job that still has its stages.
 func (l *Ledger) Info(job *Job) wire.JobInfo {
 	info := wire.JobInfo{
-		ID: job.ID, Name: job.Name, Progress: job.Progress, App: job.App, AppName: l.Apps[job.App].Name,
+		ID: job.ID, Name: job.Name, Progress: job.Progress, App: job.App, AppName: l.Apps[job.App].titleFor(&job.Job),
 		QueryStart: job.Query.FirstWords(), Detached: job.Detached, State: job.State, Submitted: job.Submitted,
 	}
 	for _, stage := range job.Stages {

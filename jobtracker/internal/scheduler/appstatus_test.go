@@ -98,6 +98,30 @@ func TestADatasetForEachRoundPushesOutOnlyItsLike(t *testing.T) {
 	if p.departures.find("app", 1) == nil || p.departures.find("other", 1) == nil || p.departures.copies != 2*maxPastDatasetsPerApp {
 		t.Errorf("it has forgotten the wrong ones, and counts %d copies", p.departures.copies)
 	}
+	p.must(p.Close("app"))
+	p.settle()
+	if first := p.app("app").Known[0]; first.ID != 1 {
+		t.Errorf("dataset %d comes before the one that was kept throughout", first.ID)
+	}
+}
+
+func TestAnApplicationHasItsSessionsNameWhileTheyAgree(t *testing.T) {
+	p := newPersisting(t)
+	p.must(p.Open(wire.App{ID: "app", Name: "etl.py"}))
+	for i, step := range []struct{ session, app, job string }{
+		{"", "etl.py", "etl.py"},
+		{"Wheat", "etl.py (Wheat)", "etl.py (Wheat)"},
+		{"", "etl.py (Wheat)", "etl.py"},
+		{"Rice", "etl.py", "etl.py (Rice)"},
+		{"Wheat", "etl.py", "etl.py (Wheat)"},
+	} {
+		id := wire.JobID(fmt.Sprint(i))
+		p.must(p.Submit(wire.Job{ID: id, App: "app", MaxAttempts: 1, Stages: []wire.Stage{{ID: 1}}, Query: &wire.Query{Session: step.session}}, ""))
+		p.settle()
+		if app, job := p.app("app").Name, p.ledger.History.Find(id).AppName; app != step.app || job != step.job {
+			t.Errorf("after job %d the application is %q, and the job's is %q", i, app, job)
+		}
+	}
 }
 
 func TestWhatIsRememberedOfApplicationsIsBounded(t *testing.T) {

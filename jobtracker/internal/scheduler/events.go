@@ -28,7 +28,7 @@ func (s *Scheduler) event(kind wire.EventKind, daemon, cause string) *wire.Event
 
 func (s *Scheduler) recordAppEvent(a *app, kind wire.EventKind, tracker, cause string) {
 	event := s.event(kind, tracker, cause)
-	event.App, event.AppName = a.ID, a.Name
+	event.App, event.AppName = a.ID, a.Title()
 	s.record(ledger.Entry{Event: event})
 }
 

@@ -88,4 +88,4 @@ class Rounds:
 def place_of(name: str) -> dict[str, str]:
     """Returns the label and the text of the script's line, with the name of the method that it called."""
     action, site, source = caller(name)
-    return {"label": f"{site} {action}", "source": source[:200]}
+    return {"label": f"{site} {action}", "source": " ".join(line.strip() for line in source.splitlines())}

@@ -13,7 +13,7 @@ FAMILIES = os.path.dirname(__file__) + os.sep
 
 
 class Site(str):
-    """Where a method was called, with the script's line there."""
+    """Where a method was called, with the script's statement there."""
 
     source = ""
 
