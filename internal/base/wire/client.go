@@ -121,5 +121,9 @@ func (c *Client) send(req *http.Request) (io.ReadCloser, error) {
 	}
 	defer resp.Body.Close()
 	text, _ := io.ReadAll(io.LimitReader(resp.Body, 4<<10))
-	return nil, &Refusal{Status: resp.StatusCode, Message: strings.TrimSpace(string(text)), Leader: resp.Header.Get(leaderHeader)}
+	message := strings.TrimSpace(string(text))
+	if strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html") { // A job tracker takes an unknown method for a page.
+		message = fmt.Sprintf("%s answered %s with a web page (%s): it is another release of tandem, or another server", req.URL.Host, req.URL.Path, resp.Status)
+	}
+	return nil, &Refusal{Status: resp.StatusCode, Message: message, Leader: resp.Header.Get(leaderHeader)}
 }

@@ -67,6 +67,18 @@ func TestACallFindsTheLeader(t *testing.T) {
 	}
 }
 
+func TestAWebPageIsNotTakenForAMessage(t *testing.T) {
+	older := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.WriteHeader(http.StatusNotFound)
+	}))
+	defer older.Close()
+	_, err := FindJobs.Call(t.Context(), &Cluster{Client: NewClient("", nil), URLs: []string{older.URL}}, JobSearch{})
+	if err == nil || !strings.Contains(err.Error(), "another release of tandem") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestACallerThatWasStoppedTriesAgain(t *testing.T) {
 	cluster, tries := &Cluster{URLs: []string{"leader"}, Patience: 10 * time.Millisecond}, 0
 	err := cluster.AtLeader(t.Context(), func(string) error {
