@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,24 @@ func pySparkAppName(command *cobra.Command, args []string) string {
 		return appName(command)
 	}
 	return cmp.Or(scriptName(args[0]), appName(command))
+}
+
+// streamingAppName has the program of the mapper and of the reducer, or the script that each interprets.
+func streamingAppName(command *cobra.Command, args []string) string {
+	var scripts []string
+	for i := 1; i < len(args); i++ {
+		words := strings.Fields(args[i])
+		if len(words) == 0 || args[i-1] != "-mapper" && args[i-1] != "-reducer" {
+			continue
+		}
+		if len(words) > 1 && slices.Contains([]string{".py", ".sh", ".pl", ".rb", ".js", ".R"}, path.Ext(words[1])) {
+			words = words[1:]
+		}
+		if !strings.Contains(words[0], "=") {
+			scripts = append(scripts, words[0])
+		}
+	}
+	return appName(command, slices.Compact(scripts)...)
 }
 
 // scriptName is the last element of a script's path. It is empty for standard input or an interpreter's flag.

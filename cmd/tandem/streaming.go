@@ -68,7 +68,7 @@ func runStreaming(command *cobra.Command, args []string) error {
 		return &exitError{err, streamingBadConfig}
 	}
 	var result mapreduce.Result[string]
-	err = withApp(command, appName(command), func(app *tandem.App) (err error) {
+	err = withApp(command, streamingAppName(command, args), func(app *tandem.App) (err error) {
 		result, err = job.Run(command.Context(), app)
 		return err
 	})
