@@ -37,7 +37,7 @@ func TestABrowserFindsWherePartitionsWere_Long(t *testing.T) {
 	few, some := numbers.New(app, 4).Named("wheat "+markup).Cache(), numbers.New(app, 50).Persist(cachedengine.DiskOnly)
 	_, _, err := few.Count(progress.Count(ctx, "round", 12, 30))
 	must(t, err)
-	// The newest dataset comes first.
+	// The newest dataset comes first, and once they have gone the last to go does.
 	const many, plain, wheat = ".dataset:nth-of-type(1) ", ".dataset:nth-of-type(2) ", ".dataset:last-of-type "
 	browser.Shows("#applications", "round 12 of 30")
 	browser.Follow("#applications a")

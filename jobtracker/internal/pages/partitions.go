@@ -174,8 +174,8 @@ func (d dataset) Last() int { return d.Partitions - 1 }
 // Columns is the width of its strips.
 func (d dataset) Columns() int { return len(newStrip(d.Partitions).filled) }
 
-// Standing says how much of the dataset is there now.
-func (d dataset) Standing() string {
+// Summary says how much of the dataset is there now.
+func (d dataset) Summary() string {
 	switch {
 	case len(d.groups) == 0:
 		return "no copy known"

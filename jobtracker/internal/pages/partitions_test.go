@@ -55,7 +55,7 @@ func TestEachPartitionIsDrawnByItsLatestCopy(t *testing.T) {
 	for _, cell := range d.Cells {
 		got = append(got, fmt.Sprint(cell.State(), " ", cell.Size))
 	}
-	got = append(got, fmt.Sprintln(d.Standing(), d.StoredAgain, len(d.Lanes), d.OmittedLanes))
+	got = append(got, fmt.Sprintln(d.Summary(), d.StoredAgain, len(d.Lanes), d.OmittedLanes))
 	if want := "in memory 1|on disk 2|in memory until evicted 3|with no known copy 0|partly stored 1 3 1\n"; strings.Join(got, "|") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -91,7 +91,7 @@ func (s *Scheduler) App(id wire.AppID) (wire.AppDetail, error) {
 			detail.Known = append(detail.Known, a.Dataset(dataset))
 		}
 	}
-	for _, dataset := range slices.Backward(s.departures.of(id)) {
+	for _, dataset := range slices.Backward(s.pastCopies.of(id)) {
 		if a == nil || !a.has(dataset.ID) {
 			detail.Known = append(detail.Known, dataset.Dataset)
 		}
@@ -102,7 +102,7 @@ func (s *Scheduler) App(id wire.AppID) (wire.AppDetail, error) {
 
 // Dataset says where a dataset's partitions are, and where the leader has seen them before.
 func (s *Scheduler) Dataset(id wire.AppDataset) (detail wire.DatasetDetail, _ error) {
-	past := s.departures.find(id.App, id.Dataset)
+	past := s.pastCopies.find(id.App, id.Dataset)
 	if past != nil {
 		detail = wire.DatasetDetail{Dataset: past.Dataset, Copies: past.groups.list()}
 	}

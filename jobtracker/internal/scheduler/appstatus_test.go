@@ -95,8 +95,8 @@ func TestADatasetForEachRoundPushesOutOnlyItsLike(t *testing.T) {
 	if len(app.Known) != maxPastDatasetsPerApp || app.Known[1].ID != last || app.Datasets != last {
 		t.Errorf("it lists %d of %d datasets, the second being %d", len(app.Known), app.Datasets, app.Known[1].ID)
 	}
-	if p.departures.find("app", 1) == nil || p.departures.find("other", 1) == nil || p.departures.copies != 2*maxPastDatasetsPerApp {
-		t.Errorf("it has forgotten the wrong ones, and counts %d copies", p.departures.copies)
+	if p.pastCopies.find("app", 1) == nil || p.pastCopies.find("other", 1) == nil || p.pastCopies.copies != 2*maxPastDatasetsPerApp {
+		t.Errorf("it has forgotten the wrong ones, and counts %d copies", p.pastCopies.copies)
 	}
 	p.must(p.Close("app"))
 	p.settle()
@@ -135,16 +135,16 @@ func TestWhatIsRememberedOfApplicationsIsBounded(t *testing.T) {
 	if apps := p.Apps(); len(apps) != ledger.MaxEndedApps || apps[0].ID != wire.AppID(fmt.Sprint("app", maxPastDatasets)) {
 		t.Errorf("it lists %d applications, from %s", len(apps), apps[0].ID)
 	}
-	if len(p.departures.datasets) != maxPastDatasets {
-		t.Errorf("it remembers %d datasets", len(p.departures.datasets))
+	if len(p.pastCopies.datasets) != maxPastDatasets {
+		t.Errorf("it remembers %d datasets", len(p.pastCopies.datasets))
 	}
 	p.persist("large", wire.Dataset{ID: 1, Partitions: 10})
-	p.departures.datasets[1].copies += maxPastCopies - maxPastDatasets
-	p.departures.copies = maxPastCopies
+	p.pastCopies.datasets[1].copies += maxPastCopies - maxPastDatasets
+	p.pastCopies.copies = maxPastCopies
 	p.must(p.Close("large"))
 	p.settle()
-	if p.departures.copies > maxPastCopies || len(p.app("large").Known) != 1 {
-		t.Errorf("it remembers %d copies, and %v", p.departures.copies, p.app("large").Known)
+	if p.pastCopies.copies > maxPastCopies || len(p.app("large").Known) != 1 {
+		t.Errorf("it remembers %d copies, and %v", p.pastCopies.copies, p.app("large").Known)
 	}
 }
 

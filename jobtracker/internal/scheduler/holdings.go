@@ -47,9 +47,9 @@ func (s *Scheduler) store(a *app, t *tracker, storage wire.Storage) {
 		}
 		a.stored[id.Dataset][id.Index] = append(a.stored[id.Dataset][id.Index], replica{t, storage.Memory, storage.Disk})
 	case had:
-		s.depart(a, id.Dataset, map[int][]replica{id.Index: {old}}, a.whyDropped(old, storage))
+		s.rememberGone(a, id.Dataset, map[int][]replica{id.Index: {old}}, a.whyDropped(old, storage))
 	case a.Persisted[id.Dataset] && !storage.Lost:
-		s.depart(a, id.Dataset, map[int][]replica{id.Index: {{tracker: t}}}, wire.DidNotFit)
+		s.rememberGone(a, id.Dataset, map[int][]replica{id.Index: {{tracker: t}}}, wire.DidNotFit)
 	}
 }
 
@@ -102,7 +102,7 @@ func (s *Scheduler) forgetStorage(t *tracker, fate wire.Fate, reported ...wire.S
 				}
 			}
 			if len(gone) > 0 {
-				s.depart(a, dataset, gone, fate)
+				s.rememberGone(a, dataset, gone, fate)
 			}
 		}
 	}
@@ -111,7 +111,7 @@ func (s *Scheduler) forgetStorage(t *tracker, fate wire.Fate, reported ...wire.S
 // forgetDataset gives up every replica of a dataset. It must come before the ledger forgets the dataset's name.
 func (s *Scheduler) forgetDataset(a *app, id wire.DatasetID, fate wire.Fate) {
 	if a.has(id) {
-		s.depart(a, id, a.stored[id], fate)
+		s.rememberGone(a, id, a.stored[id], fate)
 		delete(a.stored, id)
 	}
 }

@@ -18,8 +18,8 @@ const (
 	maxPastCopies         = 1_000_000
 )
 
-// departures are the datasets of which some copies have gone.
-type departures struct {
+// pastCopies are the datasets of which some copies have gone.
+type pastCopies struct {
 	datasets []*pastDataset // by when a copy last went
 	copies   int            // in all of them
 }
@@ -68,7 +68,7 @@ func (g copyGroups) list() (list []wire.Copies) {
 	return list
 }
 
-func (d *departures) find(app wire.AppID, id wire.DatasetID) *pastDataset {
+func (d *pastCopies) find(app wire.AppID, id wire.DatasetID) *pastDataset {
 	for _, past := range slices.Backward(d.datasets) {
 		if past.ID == id && past.app == app {
 			return past
@@ -77,7 +77,7 @@ func (d *departures) find(app wire.AppID, id wire.DatasetID) *pastDataset {
 	return nil
 }
 
-func (d *departures) of(app wire.AppID) (found []*pastDataset) {
+func (d *pastCopies) of(app wire.AppID) (found []*pastDataset) {
 	for _, past := range d.datasets {
 		if past.app == app {
 			found = append(found, past)
@@ -86,9 +86,9 @@ func (d *departures) of(app wire.AppID) (found []*pastDataset) {
 	return found
 }
 
-// depart remembers that some replicas of a dataset's partitions have gone.
-func (s *Scheduler) depart(a *app, id wire.DatasetID, gone map[int][]replica, fate wire.Fate) {
-	d := &s.departures
+// rememberGone notes that some replicas of a dataset's partitions have gone.
+func (s *Scheduler) rememberGone(a *app, id wire.DatasetID, gone map[int][]replica, fate wire.Fate) {
+	d := &s.pastCopies
 	past := d.find(a.ID, id)
 	if past == nil {
 		if own := d.of(a.ID); len(own) >= maxPastDatasetsPerApp {
@@ -115,10 +115,10 @@ func (s *Scheduler) forgetOneOf(candidates []*pastDataset) {
 		a := s.appByID[past.app]
 		return a == nil || !a.Persisted[past.ID]
 	}))]
-	s.departures.copies -= oldest.copies
-	s.departures.remove(oldest)
+	s.pastCopies.copies -= oldest.copies
+	s.pastCopies.remove(oldest)
 }
 
-func (d *departures) remove(past *pastDataset) {
+func (d *pastCopies) remove(past *pastDataset) {
 	d.datasets = slices.DeleteFunc(d.datasets, func(other *pastDataset) bool { return other == past })
 }

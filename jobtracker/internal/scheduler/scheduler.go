@@ -57,7 +57,7 @@ type Scheduler struct {
 	recoverBy  time.Duration // when it stops waiting for them
 
 	apps          []*app // oldest first
-	departures    departures
+	pastCopies    pastCopies
 	appByID       map[wire.AppID]*app
 	jobs          map[wire.JobID]*job // running
 	ended         map[wire.JobID]*endedJob
