@@ -60,14 +60,15 @@ var inCode = sync.OnceValue(func() []rule {
 	}
 })
 
-// clues has a part of all that the rules match. Most text has none, and is spared the rules.
-var clues = []string{"://", "sig=", "properties", "secret", "passw", "pwd", "token", "credential", "auth", "signature", "bearer", "aes_", "fs."}
-
+// hasClue looks for a part of all that the rules match. They are slow, and most text is spared them.
 func hasClue(text string) bool {
 	lower := strings.ToLower(text)
-	has := func(clue string) bool { return strings.Contains(lower, clue) }
-	return slices.ContainsFunc(clues, has) ||
-		has("key") && slices.ContainsFunc([]string{"access", "account", "api", "private", "encryption", "sas", "key="}, has)
+	has := func(clues ...string) bool {
+		return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) })
+	}
+	hasName := has("secret", "passw", "pwd", "token", "credential", "authorization", "signature", "fs.") ||
+		has("key") && has("access", "account", "api", "private", "encryption", "sas")
+	return hasName && has("'", `"`, "=", "--") || has("://", "sig=", "key=", "auth=", "auth =", "properties", "bearer", "aes_")
 }
 
 // Conceal returns SQL, a line of a plan or some of a program with *** for each credential: the user

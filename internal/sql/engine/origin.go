@@ -39,6 +39,7 @@ type request struct {
 
 	mu     sync.Mutex
 	texts  []string
+	text   string // those, as its jobs carry them; empty until one needs it
 	near   string
 	number int // 0 until it has a job, so that the queries on the pages are numbered without gaps
 	jobs   int
@@ -72,7 +73,7 @@ func AddText(ctx context.Context, sql string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !slices.Contains(r.texts, sql) {
-		r.texts = append(r.texts, sql)
+		r.texts, r.text = append(r.texts, sql), ""
 	}
 }
 
@@ -100,9 +101,12 @@ func (r *request) nextJob(app *driver.App) *wire.Query {
 	if r.number == 0 {
 		r.number = int(driver.State[numbers](app).queries.Add(1))
 	}
+	if r.text == "" {
+		r.text = public(strings.Join(r.texts, ";\n\n"), maxText)
+	}
 	r.jobs++
 	q := &wire.Query{
-		Number: r.number, Job: r.jobs, Text: public(strings.Join(r.texts, ";\n\n"), maxText),
+		Number: r.number, Job: r.jobs, Text: r.text,
 		Site: public(r.Site, maxName), Source: public(r.Source, maxSource), Session: public(r.Session, maxName),
 	}
 	if r.Site == "" {
