@@ -80,15 +80,13 @@ func (g *Gap) excess(c Contest, baseline, contender Phases) *excess {
 	return &e
 }
 
-// slowerLessFaster returns a typical round's gap so that its causes are positive, whichever arm won.
-func (g *Gap) slowerLessFaster() (heading string, seconds float64, byPhase Phases) {
-	switch g.Round.Outcome {
-	case Faster:
-		return "extra on " + g.Baseline, g.Round.Saved, *g.Phases
-	case Slower:
-		return "extra on " + g.Contender, -g.Round.Saved, Phases{}.plus(-1, *g.Phases)
+// slowerLessFaster returns a typical round's gap so that its causes are positive. If that
+// isn't the baseline less the contender, as the tables' columns suggest, a sentence says so.
+func (g *Gap) slowerLessFaster() (seconds float64, byPhase Phases, told string) {
+	if g.Round.Outcome == Slower {
+		return -g.Round.Saved, Phases{}.plus(-1, *g.Phases), fmt.Sprintf("The gap is %s less %s.", g.Contender, g.Baseline)
 	}
-	return "gap", g.Round.Saved, *g.Phases
+	return g.Round.Saved, *g.Phases, ""
 }
 
 // headline returns the contest that the verdict states, and the work of each arm that it covers.

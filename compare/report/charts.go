@@ -122,11 +122,11 @@ type gapRow struct {
 	Bar                             box
 }
 
-func gapRows(a *Analysis) (heading string, rows []gapRow) {
+func gapRows(a *Analysis) (rows []gapRow, told string) {
 	if a.Gap == nil || a.Gap.Phases == nil {
-		return "", nil
+		return nil, ""
 	}
-	heading, _, byPhase := a.Gap.slowerLessFaster()
+	_, byPhase, told := a.Gap.slowerLessFaster()
 	pair, gaps := a.featured(), byPhase.list()
 	least := min(0, slices.Min(gaps))
 	x := axis{top: max(slices.Max(gaps)-least, 1e-9)}
@@ -141,5 +141,5 @@ func gapRows(a *Analysis) (heading string, rows []gapRow) {
 		}
 		rows = append(rows, row)
 	}
-	return heading, rows
+	return rows, told
 }

@@ -39,7 +39,7 @@ type view struct {
 	Rounds, Magnified, Bytes     []plot
 	Cumulative                   []plot
 	Timelines, OtherTimelines    []plot
-	GapHeading                   string
+	GapNote                      string
 	GapRows                      []gapRow
 	Ladder                       ladderChart
 
@@ -96,7 +96,7 @@ func (r *Report) viewRounds(v *view) {
 		}
 	}
 	v.Rounds, v.Magnified = r.roundPlots(arms)
-	v.GapHeading, v.GapRows = gapRows(&v.Analysis)
+	v.GapRows, v.GapNote = gapRows(&v.Analysis)
 	v.Ladder = newLadder(v.Arms)
 	v.Bytes, v.ByteRows = r.bytePlots(featured), byteRows(v.Arms)
 	if r.mostRounds() > 1 {

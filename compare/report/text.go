@@ -155,10 +155,10 @@ func (r *Report) textGap(page *prose.Page, a *Analysis) {
 	if a.Gap.Phases == nil {
 		return
 	}
-	heading, wall, byPhase := a.Gap.slowerLessFaster()
+	wall, byPhase, told := a.Gap.slowerLessFaster()
 	pair, gaps := a.featured(), byPhase.list()
 	baseline, contender := pair[0].Typical, pair[1].Typical
-	table := [][]string{{"phase", pair[0].Name, pair[1].Name, heading, ""}}
+	table := [][]string{{"phase", pair[0].Name, pair[1].Name, "gap", ""}}
 	for i, phase := range phases {
 		table = append(table, []string{phase.Name, prose.Seconds(baseline.Phases.list()[i]), prose.Seconds(contender.Phases.list()[i]),
 			prose.Seconds(gaps[i]), prose.Bar(gaps[i], slices.Max(gaps), 36)})
@@ -169,6 +169,9 @@ func (r *Report) textGap(page *prose.Page, a *Analysis) {
 		[]string{"lines parsed", prose.Count(baseline.RecordsParsed), prose.Count(contender.RecordsParsed), "", ""})
 	page.Heading(r.label("Where a " + r.typicalName() + " goes"))
 	page.Table("lrrrl", table)
+	if told != "" {
+		page.Say("%s", told)
+	}
 }
 
 func (r *Report) textChecks(page *prose.Page, a *Analysis) {

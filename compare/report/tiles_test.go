@@ -62,8 +62,8 @@ func TestTheGapOfALossHasItsCausesAsPositive(t *testing.T) {
 	if tile := r.tiles(&a)[3]; tile.Figure != "50%" || !strings.HasSuffix(tile.Detail, "saves time elsewhere") {
 		t.Errorf("the last tile is %v", tile)
 	}
-	if heading, rows := gapRows(&a); heading != "extra on cached" || rows[4].Gap != "1.00 s" || rows[4].Share != "50%" || rows[2].Share != "-50%" {
-		t.Errorf("the page has %q over %v", heading, rows)
+	if rows, told := gapRows(&a); told != "The gap is cached less mapreduce." || rows[4].Gap != "1.00 s" || rows[4].Share != "50%" || rows[2].Share != "-50%" {
+		t.Errorf("the page has %q over %v", told, rows)
 	}
 	if text := strings.Join(strings.Fields(render(t, r.WriteText)), " "); !strings.Contains(text, "shuffle 0 1.00 s 1.00 s █") {
 		t.Errorf("the text has no bar for a cause: %s", text)
