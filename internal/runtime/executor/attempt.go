@@ -53,7 +53,7 @@ func (s *server) finish(t *task.Context, outcome wire.Outcome) {
 		if len(f.Message) > maxFailureText {
 			f.Message = f.Message[:maxFailureText] + "…"
 		}
-		f.Message = secret.ConcealMessage(f.Message) // It goes to the raft log and the pages.
+		f.Message = secret.ConcealMessage(f.Message)       // It goes to the raft log and the pages.
 		_ = os.Remove(t.Host.Outputs.MapOutput(t.Attempt)) // The attempt may not have written any.
 	}
 	s.mu.Lock()
