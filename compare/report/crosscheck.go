@@ -64,7 +64,7 @@ func (r *Report) crossCheck(a *Analysis) {
 		check = check.measure(with, without)
 		a.Checks = append(a.Checks, check)
 		if check.differs() {
-			a.CheckNotes = append(a.CheckNotes, check.explain())
+			a.CheckNotes = append(a.CheckNotes, check.explain()+unequalTasks(with, without))
 		}
 	}
 	if a.CheckNotes != nil && r.Settings.Repeat < 2 {
@@ -117,6 +117,16 @@ func (c CrossCheck) explain() string {
 		return told
 	}
 	return told + fmt.Sprintf(" The two arms also differ in %s, by %s.", phases[slices.Index(others, most)].Name, prose.Seconds(most))
+}
+
+// unequalTasks names a second difference between the two arms of MapReduce, if their files' sizes have made one.
+func unequalTasks(with, without *Arm) string {
+	a, b := with.Typical().Tasks, without.Typical().Tasks
+	if without.Name != MapReduceBinary || a == b {
+		return ""
+	}
+	return fmt.Sprintf(" Their rounds have %d tasks and %d, since the size of the input chooses the splits and the reducers. "+
+		"--reducers would give both as many reducers.", a, b)
 }
 
 func (c CrossCheck) phasesDiffer() string {

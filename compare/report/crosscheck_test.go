@@ -33,6 +33,13 @@ func TestCrossChecksAgreeOnlyWhenTheFiguresDo(t *testing.T) {
 		t.Errorf("with a quarter of the gap in doubt, the notes are %q and the cautions %q", a.CheckNotes, a.Cautions)
 	}
 
+	for i := range r.Arm(MapReduceBinary).Rounds {
+		r.Arm(MapReduceBinary).Rounds[i].Tasks = 77
+	}
+	if notes := r.Analyse().CheckNotes; len(notes) != 1 || !strings.Contains(notes[0], " tasks and 77, ") {
+		t.Errorf("with more tasks on one arm, the notes are %q", notes)
+	}
+
 	slow(r, MapReduceBinary, Phases{Compute: 0.7})
 	if a = r.Analyse(); len(a.CheckNotes) != 1 || len(a.Cautions) != 1 || !strings.Contains(a.Cautions[0], "1.20 s apart, in a gap of 1.99 s") {
 		t.Errorf("with most of the gap in doubt, the notes are %q and the cautions %q", a.CheckNotes, a.Cautions)

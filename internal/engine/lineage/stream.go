@@ -104,7 +104,7 @@ func recordsOf[T any](part streamedPart) (records []T, err error) {
 
 func streamAction[T any](d Dataset[T]) Action[struct{}] {
 	c, err := codec.For[T]()
-	op := Finish("All", d.Operator(), func(p Partition) (part streamedPart) {
+	op := Finish("the result", d.Operator(), func(p Partition) (part streamedPart) {
 		var w *shuffle.Writer[struct{}, T]
 		for batch := range Batches[T](p) {
 			for ; w == nil && len(batch) > 0; batch = batch[1:] {
