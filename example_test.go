@@ -23,6 +23,22 @@ func ExampleMain() {
 	})
 }
 
+// The cluster's pages tell the jobs of a loop apart by their labels.
+func ExampleWithRound() {
+	tandem.Main(func(ctx context.Context, app *tandem.App) (err error) {
+		total := 0
+		for round := 1; round <= 30; round++ {
+			ctx := tandem.WithRound(tandem.WithLabel(ctx, "wheat"), round, 30)
+			total, _, err = addUp.Run(ctx, app, []int{total, round}) // "add-up, wheat, round 7"
+			if err != nil {
+				return err
+			}
+		}
+		fmt.Println(total)
+		return nil
+	})
+}
+
 // A program that has its own flags and signals calls Init, and connects when it likes.
 func ExampleConnect() {
 	tandem.Init()

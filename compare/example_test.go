@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 
 	"example.com/tandem"
 	"example.com/tandem/compare"
+	"example.com/tandem/compare/report"
 	"example.com/tandem/configs"
 	"example.com/tandem/formats"
 )
@@ -27,6 +29,15 @@ var approachMean = compare.DefineFold("approach-mean", func(path string) compare
 		},
 		Merge:  func(m *misses, other misses) { *m = misses{m.Total + other.Total, m.Count + other.Count} },
 		Update: func(estimate float64, m misses) (float64, error) { return estimate + m.Total/m.Count/2, nil },
+		Convergence: func(before, after float64, _ misses) report.Convergence {
+			change := math.Abs(after - before)
+			return report.Convergence{
+				Settled:  change < 0.01,
+				Change:   change,
+				Evidence: fmt.Sprintf("The last round moved the estimate by %g.", change),
+				Rule:     "It has settled once that is under 0.01.",
+			}
+		},
 	}
 })
 
@@ -39,14 +50,16 @@ func Example() {
 	}
 	defer app.Close()
 
-	report, err := approachMean.Compare(ctx, app, "testdata/readings.csv", compare.Options{Rounds: 3})
+	measured, err := approachMean.Compare(ctx, app, "testdata/readings.csv", compare.Options{Rounds: 3})
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, arm := range report.Arms {
+	for _, arm := range measured.Arms {
 		fmt.Printf("%s: %s, and round 3 parsed %d lines\n", arm.Name, arm.Answer, arm.Rounds[2].RecordsParsed)
 	}
+	fmt.Println("settled:", measured.Arms[0].Convergence.Settled)
 	// Output:
 	// mapreduce: 7, and round 3 parsed 3 lines
 	// cached: 7, and round 3 parsed 0 lines
+	// settled: false
 }
