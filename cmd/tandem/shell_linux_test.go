@@ -126,7 +126,9 @@ func TestThePythonShellOutlivesCtrlC_Long(t *testing.T) {
 	s := openTerminal(t, t.TempDir(), pyspark(t, pysparktest.Client43, "--engine", "mapreduce"))
 	s.await("mapreduce engine", ">>> ")
 	// The handler waits for the key, since gRPC's own code isn't safe from it at every point.
-	s.press("import time; spark.registerProgressHandler(lambda done, **_: done or print('under', 'way') or time.sleep(600))\r", ">>> ")
+	// It sleeps often, since Python may not notice a signal that comes just before a sleep until that ends.
+	s.press("import time; spark.registerProgressHandler(lambda done, **_: done or print('under', 'way') or "+
+		"any(time.sleep(0.01) for _ in range(60000)))\r", ">>> ")
 	for range 2 {
 		s.press("sql('SELECT sum(id % 7) FROM range(100000000000000)').show()\r", "under way")
 		s.press("\x03", "KeyboardInterrupt", ">>> ")

@@ -141,6 +141,11 @@ func pageOf(t *testing.T, result *Result) string {
 }
 
 func TestLessonsInABrowser_Long(t *testing.T) {
+	for _, lesson := range Lessons() { // This comes first, since the browser would pass for a process that a lesson left.
+		if _, ok := taken[lesson.Name]; !ok {
+			take[findings](t, lesson.Name)
+		}
+	}
 	browser := browsertest.Start(t)
 	visit := func(page string) {
 		file := filepath.Join(t.TempDir(), "lesson.html")
@@ -150,9 +155,6 @@ func TestLessonsInABrowser_Long(t *testing.T) {
 		browser.Visit("file://" + file)
 	}
 	for _, lesson := range Lessons() {
-		if _, ok := taken[lesson.Name]; !ok {
-			take[findings](t, lesson.Name)
-		}
 		visit(taken[lesson.Name].page)
 		checkProjection(t, browser, lesson)
 		// These have every kind of block but a report, and the widest tables.
