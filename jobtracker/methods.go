@@ -33,9 +33,11 @@ func (s *Server) routeMethods(mux *http.ServeMux) {
 	route(s, mux, wire.Capacity, watchers, view((*scheduler.Scheduler).Capacity))
 	route(s, mux, wire.ListJobs, watchers, view((*scheduler.Scheduler).Jobs))
 	route(s, mux, wire.FindJobs, watchers, (*leader).findJobs)
-	route(s, mux, wire.ShowJob, watchers, (*leader).showJob)
+	route(s, mux, wire.ShowJob, watchers, lookUp((*scheduler.Scheduler).Job))
 	route(s, mux, wire.ShowCluster, watchers, (*leader).showCluster)
-	s.routeAppViews(mux)
+	route(s, mux, wire.ListApps, watchers, view((*scheduler.Scheduler).Apps))
+	route(s, mux, wire.ShowApp, watchers, lookUp((*scheduler.Scheduler).App))
+	route(s, mux, wire.ShowDataset, watchers, lookUp((*scheduler.Scheduler).Dataset))
 
 	route(s, mux, wire.AddMember, daemons, (*leader).addMember)
 	route(s, mux, wire.RemoveMember, daemons, (*leader).removeMember)
@@ -68,6 +70,12 @@ func command[Request any](do func(*scheduler.Scheduler, Request) error) handler[
 func view[Reply any](read func(*scheduler.Scheduler) Reply) handler[wire.None, Reply] {
 	return func(l *leader, ctx context.Context, _ wire.None) (Reply, error) {
 		return ask(ctx, l, func(s *scheduler.Scheduler) (Reply, error) { return read(s), nil })
+	}
+}
+
+func lookUp[Key, Reply any](find func(*scheduler.Scheduler, Key) (Reply, error)) handler[Key, Reply] {
+	return func(l *leader, ctx context.Context, key Key) (Reply, error) {
+		return ask(ctx, l, func(s *scheduler.Scheduler) (Reply, error) { return find(s, key) })
 	}
 }
 
@@ -130,10 +138,6 @@ func (l *leader) holdings(ctx context.Context, id wire.AppID) (wire.Holdings, er
 		}
 		return s.Holdings(id)
 	})
-}
-
-func (l *leader) showJob(ctx context.Context, id wire.JobID) (wire.JobDetail, error) {
-	return ask(ctx, l, func(s *scheduler.Scheduler) (wire.JobDetail, error) { return s.Job(id) })
 }
 
 func (l *leader) showCluster(ctx context.Context, _ wire.None) (wire.ClusterInfo, error) {
