@@ -11,7 +11,9 @@ import (
 func (l *leader) findJobs(ctx context.Context, search wire.JobSearch) ([]wire.JobInfo, error) {
 	var queries map[wire.JobID]*wire.Query
 	jobs, err := ask(ctx, l, func(s *scheduler.Scheduler) ([]wire.JobInfo, error) {
-		queries = s.Queries()
+		if search.Words != "" {
+			queries = s.Queries()
+		}
 		return s.Jobs(), nil
 	})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 type job struct {
 	wire.JobDetail
+	Asked            *query
 	Incidents        []describe.Incident
 	FailedRow        *attemptRow // nil unless an attempt that is listed failed the job
 	Graph            graph
@@ -26,7 +27,7 @@ func (s site) job(r *http.Request) (page, error) {
 	rows := attemptRows(detail)
 	view := job{
 		JobDetail: detail, Graph: layOutStages(detail.Stages), Timeline: layOutAttempts(detail, rows),
-		Incidents: describe.Incidents(detail), OnlyLost: r.FormValue("only") == "lost",
+		Asked: queryOf(detail), Incidents: describe.Incidents(detail), OnlyLost: r.FormValue("only") == "lost",
 	}
 	for _, stage := range detail.Stages {
 		view.Launched, view.Failed = view.Launched+stage.Launched, view.Failed+stage.Failed

@@ -56,8 +56,8 @@ type planLine struct {
 // Indent has an element for each level of the line's depth.
 func (l planLine) Indent() []struct{} { return make([]struct{}, min(max(l.Depth, 0), deepestLine)) }
 
-// Asked returns the view of the job's query, or nil.
-func (j job) Asked() *query {
+// queryOf returns the view of a job's query, or nil.
+func queryOf(j wire.JobDetail) *query {
 	if j.Query == nil {
 		return nil
 	}
@@ -98,7 +98,7 @@ func (q *query) noteMissingJobs() {
 // queryGoesOn reports whether the page of a job that has ended may still gain figures from its query's later jobs.
 func (j job) queryGoesOn() bool {
 	const betweenJobs = time.Minute // The driver submits the next well within this, unless it has gone.
-	q := j.Asked()
+	q := j.Asked
 	return q != nil && (q.Partial && time.Since(j.Ended) < betweenJobs ||
 		slices.ContainsFunc(q.Jobs, func(other wire.QueryJob) bool { return other.State == wire.Running }))
 }
