@@ -1,9 +1,6 @@
 package wire
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // An Event is something that happened to a cluster's daemons. Its times are the leader's.
 type Event struct {
@@ -56,27 +53,6 @@ const (
 // Departed reports whether the event is a task tracker's going.
 func (e Event) Departed() bool {
 	return e.Kind == TrackerLost || e.Kind == TrackerLeft || e.Kind == TrackerOutOfReach
-}
-
-// DeparturesSince returns, oldest first, the task trackers that were lost or left after
-// before was taken, even if they came back, and those that have gone out of reach.
-func (c ClusterInfo) DeparturesSince(before ClusterInfo) []Event {
-	var departures []Event
-	known := slices.Concat(before.Lost, before.Events)
-	for _, e := range slices.Concat(c.Lost, c.Events) {
-		if e.Departed() && !slices.ContainsFunc(known, e.repeats) {
-			departures, known = append(departures, e), append(known, e)
-		}
-	}
-	slices.SortStableFunc(departures, func(a, b Event) int { return a.At.Compare(b.At) })
-	return departures
-}
-
-func (e Event) repeats(old Event) bool {
-	if old.Kind == TrackerOutOfReach {
-		return old.Daemon == e.Daemon && old.LastHeard.Equal(e.LastHeard)
-	}
-	return old.Serial == e.Serial
 }
 
 // LostWork counts the work that one task tracker cost a job, by going or by not answering.

@@ -58,6 +58,5 @@ func (b *Browser) Type(text string) {
 // The keys that aren't text.
 const (
 	Tab    = kb.Tab
-	Enter  = kb.Enter
 	Escape = kb.Escape
 )

@@ -64,7 +64,7 @@ func TestEventsAreBoundedByKind(t *testing.T) {
 
 	after := w.Cluster()
 	got := fmt.Sprintln(len(after.Events), after.Events[0].Serial, len(after.Lost),
-		len(outOfReach.DeparturesSince(before)), len(after.DeparturesSince(before)), len(after.DeparturesSince(outOfReach)), len(after.DeparturesSince(after)))
+		departuresBetween(before, outOfReach), departuresBetween(before, after), departuresBetween(outOfReach, after), departuresBetween(after, after))
 	if want := "103 503 1 1 1 0 0\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
 	}
@@ -73,4 +73,21 @@ func TestEventsAreBoundedByKind(t *testing.T) {
 	if lost := w.Cluster().Lost; len(lost) > 0 {
 		t.Errorf("a week later it lists %v", lost)
 	}
+}
+
+// departuresBetween counts the trackers that went between two looks. One that was out of reach and is then lost counts once.
+func departuresBetween(before, after wire.ClusterInfo) (n int) {
+	known := slices.Concat(before.Lost, before.Events)
+	for _, e := range slices.Concat(after.Lost, after.Events) {
+		same := func(old wire.Event) bool {
+			if old.Kind == wire.TrackerOutOfReach {
+				return old.Daemon == e.Daemon && old.LastHeard.Equal(e.LastHeard)
+			}
+			return old.Serial == e.Serial
+		}
+		if e.Departed() && !slices.ContainsFunc(known, same) {
+			n, known = n+1, append(known, e)
+		}
+	}
+	return n
 }
